@@ -1,0 +1,10 @@
+function cases_cpu()
+% CASES_CPU  The CPU back end against plain Octave.
+    x = randn(2^24, 1);
+    G = warpArray(x);
+    for work = {@(x) sum(abs(x).^4), @(x) sum(exp(-x.^2 / 2) .* cos(x)), @(x) sum(x), @(x) max(x), @(x) x .* x + 1}
+        f = work{1};
+        measure(sprintf('`%s`, 2^24 doubles', regexprep(func2str(f), '^@\(x\)| ', '')), @() f(G), ...
+                @(y) close_to(y, f(x), 1e-10), 'Host', @() f(x));
+    end
+end

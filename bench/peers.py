@@ -1,0 +1,110 @@
+"""The same work in torch and CuPy. Each time is the median of synchronized calls."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import cupy
+import numpy
+import torch
+
+Calls = dict[str, Callable[[], object]]
+COUNT = 2**28
+
+
+def median_seconds(call: Callable[[], object]) -> float:
+    samples: list[float] = []
+    while len(samples) < 4 or (len(samples) < 50 and sum(samples[1:]) < 0.1):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        call()
+        torch.cuda.synchronize()
+        samples.append(time.perf_counter() - start)
+    return statistics.median(samples[1:])
+
+
+def card_name() -> str:
+    return str(torch.cuda.get_device_name())
+
+
+def card_rates() -> dict[str, float]:
+    """Bytes a second by device events: read plus written for a copy, written for a fill."""
+
+    def kernel_seconds(call: Callable[[], object]) -> float:
+        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+        call()
+        start.record()
+        for _ in range(20):
+            call()
+        end.record()
+        end.synchronize()
+        return float(start.elapsed_time(end)) / 20_000
+
+    source, target = normal(COUNT), normal(COUNT)
+    return {
+        "copy": 8 * COUNT / kernel_seconds(lambda: target.copy_(source)),
+        "fill": 4 * COUNT / kernel_seconds(lambda: target.fill_(1.5)),
+    }
+
+
+def normal(*shape: int, dtype: Any = torch.float32) -> Any:
+    return torch.randn(*shape, device="cuda", dtype=dtype)
+
+
+def both(x: Any, work: Callable[[Any, Any], object]) -> Calls:
+    """`work(library, array)` for the spellings that the two libraries share."""
+    y = cupy.asarray(x)
+    return {"torch": lambda: work(torch, x), "CuPy": lambda: work(cupy, y)}
+
+
+def total() -> Calls:
+    return both(normal(COUNT), lambda _, x: x.sum())
+
+
+def locate() -> Calls:
+    return both(normal(COUNT), lambda _, x: x.argmax())
+
+
+def power_sum() -> Calls:
+    return both(normal(COUNT), lambda _, x: (abs(x) ** 4).sum())
+
+
+def power(exponent: float) -> Calls:
+    return both(normal(COUNT), lambda _, x: x**exponent if exponent % 1 == 0 else abs(x) ** exponent)
+
+
+def sum_along(rows: int, columns: int, dimension: int) -> Calls:
+    return both(normal(columns, rows), lambda _, x: x.sum(2 - dimension))
+
+
+def steermat(order: int, count: int) -> Calls:
+    """The Fourier form: a table of weights times the cosines and sines of each multiple of the angle."""
+    angles, table = normal(count, 1, dtype=torch.float64), normal(order + 2, (order + 1) ** 2, dtype=torch.float64)
+    multiples = torch.arange(order % 2, order + 1, 2, device="cuda")
+
+    def product() -> object:
+        phases = angles * multiples
+        return torch.cat([phases.cos(), phases.sin()], 1) @ table[: 2 * len(multiples)]
+
+    return {"torch": product}
+
+
+def upload() -> Calls:
+    host = numpy.random.default_rng(1).random(COUNT, dtype=numpy.float32)
+    return {"torch": lambda: torch.from_numpy(host).cuda(), "CuPy": lambda: cupy.asarray(host)}
+
+
+def gather() -> Calls:
+    return both(normal(COUNT), lambda library, x: x.cpu() if library is torch else x.get())
+
+
+def small_sum() -> Calls:
+    return both(normal(256), lambda _, x: float(x.sum()))
+
+
+def time_peers(name: str, parameters: list[Any]) -> dict[str, float]:
+    times = {peer: median_seconds(call) for peer, call in globals()[name](*parameters).items()} if name else {}
+    torch.cuda.empty_cache()
+    cupy.get_default_memory_pool().free_all_blocks()
+    return times

@@ -1,0 +1,17 @@
+//! Compiles the C shim, the only code that calls the host.
+
+fn main() -> anyhow::Result<()> {
+    println!("cargo:rerun-if-changed=mex");
+    cc::Build::new()
+        .files(["mex/shim.c", "mex/host.c"])
+        // Host errors are C++ exceptions that unwind through the shim.
+        .flag_if_supported("-fexceptions")
+        .link_lib_modifier("+whole-archive")
+        .link_lib_modifier("+export-symbols")
+        .try_compile("warpmex_shim")?;
+    if std::env::var("CARGO_CFG_TARGET_OS")? == "linux" {
+        // Octave can unload even a locked MEX file, under our running threads.
+        println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+function varargout = on_host(name, varargin)
+% ON_HOST  Runs a function on gathered arguments, and uploads its results that are arrays.
+    invoke('fallback', name);
+    values = gathered(varargin);
+    [varargout{1:nargout}] = feval(name, values{:});
+    for k = 1:nargout
+        result = varargout{k};
+        if (isnumeric(result) || islogical(result)) && ~isscalar(result) && ~issparse(result)
+            varargout{k} = warpArray(result);
+        end
+    end
+end

@@ -1,0 +1,80 @@
+/* What passes between the C shim and Rust. Only the shim calls the host, because host calls can
+ * throw or jump, and neither may cross a Rust frame. src/gateway/shim.rs is generated from this. */
+#ifndef WARPMEX_SHIM_H
+#define WARPMEX_SHIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The hosts' class numbers. */
+enum wm_class {
+  WM_OTHER = 0,
+  WM_CELL = 1,
+  WM_STRUCT = 2,
+  WM_LOGICAL = 3,
+  WM_CHAR = 4,
+  WM_DOUBLE = 6,
+  WM_SINGLE = 7,
+  WM_INT8 = 8,
+  WM_UINT8 = 9,
+  WM_INT16 = 10,
+  WM_UINT16 = 11,
+  WM_INT32 = 12,
+  WM_UINT32 = 13,
+  WM_INT64 = 14,
+  WM_UINT64 = 15
+};
+
+/* An argument. It lives until the call ends. */
+typedef struct wm_input {
+  enum wm_class class_id;
+  bool is_complex;
+  size_t rank;
+  const size_t *extents;
+  /* The elements. For WM_OTHER, a C string that says what the value is. */
+  const void *data;
+} wm_input;
+
+/* A result, owned by Rust until wm_finish. */
+typedef struct wm_output {
+  enum wm_class class_id;
+  bool is_complex;
+  size_t rank;
+  const size_t *extents;
+  size_t bytes;
+  /* The elements, or a C string for WM_CHAR. If null, wm_fill writes them. */
+  const void *data;
+  const void *source;
+  /* The elements of a cell, or the fields of a 1x1 struct with their names. */
+  size_t child_count;
+  const struct wm_output *children;
+  const char *const *names;
+} wm_output;
+
+typedef struct wm_message {
+  char identifier[64];
+  char text[2048];
+} wm_message;
+
+typedef struct wm_request {
+  bool is_matlab;
+  size_t input_count;
+  const wm_input *inputs;
+  /* Whether the user has pressed Ctrl-C. It does not throw, and any thread may call it. */
+  bool (*interrupted)(void);
+} wm_request;
+
+enum wm_status { WM_OK = 0, WM_FAILED = 1, WM_INTERRUPTED = 2 };
+
+/* Runs a command. On success `outputs` is a cell of its results. */
+enum wm_status wm_dispatch(const wm_request *request, const wm_output **outputs, wm_message *error);
+
+/* Writes the elements of an output that has no data. */
+enum wm_status wm_fill(const wm_output *output, void *target, wm_message *error);
+
+bool wm_next_warning(wm_message *warning);
+
+/* Says that the host has its outputs. Without this, the next call frees the arrays they name. */
+void wm_finish(void);
+
+#endif

@@ -1,0 +1,153 @@
+//! Writes a program as a CUDA function.
+
+use std::fmt::Write;
+
+use crate::ir::{Origin, Program, Reg, Repeat, Statement};
+use crate::types::Class;
+
+pub fn type_name(class: Class) -> &'static str {
+    match class {
+        Class::Double => "double",
+        Class::Single => "float",
+        Class::Int8 => "i8",
+        Class::Uint8 => "u8",
+        Class::Int16 => "i16",
+        Class::Uint16 => "u16",
+        Class::Int32 => "i32",
+        Class::Uint32 => "u32",
+        Class::Int64 => "i64",
+        Class::Uint64 => "u64",
+        Class::Logical => "bool",
+    }
+}
+
+/// Where a stage finds its share of the launch's words, and how its sites are numbered.
+#[derive(Clone, Copy, Hash)]
+pub struct Bases {
+    pub uniforms: usize,
+    /// Each table has an address and a count.
+    pub tables: usize,
+    pub sites: usize,
+}
+
+/// `void name(args, lane, parameters..., results&...)`. If it fails, the results stay as they were.
+pub fn function(name: &str, program: &Program, bases: Bases) -> String {
+    let mut writer = Writer { program, bases, text: String::new() };
+    let parameters =
+        program.parameters.iter().map(|&reg| format!(", {} r{}", writer.type_of(reg), reg.0));
+    let results = program
+        .results
+        .iter()
+        .enumerate()
+        .map(|(k, &reg)| format!(", {}& result{k}", writer.type_of(reg)));
+    let signature: String = parameters.chain(results).collect();
+    writer.line(0, format_args!("DEVICE void {name}(const Args& args, Lane& lane{signature}) {{"));
+    // Everything is declared first, because `goto` may not skip an initialiser.
+    for (index, register) in program.registers.iter().enumerate() {
+        let class = type_name(register.class);
+        let value = match register.origin {
+            Origin::Parameter => continue,
+            Origin::Constant(bits) => format!(" = from_bits<{class}>({bits:#x}ull)"),
+            Origin::Uniform(slot) => {
+                format!(" = from_bits<{class}>(args.words[{}])", bases.uniforms + slot)
+            }
+            Origin::Local => " = 0".into(),
+            Origin::Temporary => String::new(),
+        };
+        writer.line(1, format_args!("{class} r{index}{value};"));
+    }
+    writer.block(1, &program.body);
+    for (k, reg) in program.results.iter().enumerate() {
+        writer.line(1, format_args!("result{k} = r{};", reg.0));
+    }
+    writer.text + "}\n\n"
+}
+
+struct Writer<'p> {
+    program: &'p Program,
+    bases: Bases,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn type_of(&self, reg: Reg) -> &'static str {
+        type_name(self.program.class(reg))
+    }
+
+    fn line(&mut self, depth: usize, text: std::fmt::Arguments) {
+        _ = writeln!(self.text, "{:indent$}{text}", "", indent = 2 * depth);
+    }
+
+    fn set(&mut self, depth: usize, target: Reg, value: String) {
+        self.line(depth, format_args!("r{} = {value};", target.0));
+    }
+
+    fn block(&mut self, depth: usize, body: &[Statement]) {
+        body.iter().for_each(|statement| self.statement(depth, statement));
+    }
+
+    fn statement(&mut self, depth: usize, statement: &Statement) {
+        match statement {
+            Statement::Apply { target, primitive, operands } => {
+                let fill = |text: String, (k, reg): (usize, &Reg)| {
+                    text.replace(&format!("${k}"), &format!("r{}", reg.0))
+                };
+                self.set(
+                    depth,
+                    *target,
+                    operands.iter().enumerate().fold(primitive.cuda().into(), fill),
+                );
+            }
+            Statement::Cast { target, source } if self.program.class(*target) == Class::Logical => {
+                self.set(depth, *target, format!("r{} != 0", source.0));
+            }
+            Statement::Cast { target, source } => {
+                self.set(
+                    depth,
+                    *target,
+                    format!("wm_cast<{}>(r{})", self.type_of(*target), source.0),
+                );
+            }
+            Statement::Assign { target, source } => {
+                self.set(depth, *target, format!("r{}", source.0))
+            }
+            Statement::Load { target, table, index } => {
+                let (class, at) = (self.type_of(*target), self.bases.tables + 2 * table);
+                let value = format!(
+                    "table_value<{class}>(args.words[{at}], args.words[{}], r{})",
+                    at + 1,
+                    index.0
+                );
+                self.set(depth, *target, value);
+            }
+            Statement::If { condition, then, otherwise } => {
+                self.line(depth, format_args!("if (r{}) {{", condition.0));
+                self.block(depth + 1, then);
+                if !otherwise.is_empty() {
+                    self.line(depth, format_args!("}} else {{"));
+                    self.block(depth + 1, otherwise);
+                }
+                self.line(depth, format_args!("}}"));
+            }
+            Statement::Block { label, repeat, body } => {
+                self.line(
+                    depth,
+                    format_args!("{}{{", if *repeat == Repeat::Once { "" } else { "for (;;) " }),
+                );
+                if *repeat == Repeat::Unbounded {
+                    self.line(depth + 1, format_args!("if (should_stop(args, lane)) return;"));
+                }
+                self.block(depth + 1, body);
+                self.line(depth, format_args!("}} after{}:;", label.0));
+            }
+            Statement::Exit(label) => self.line(depth, format_args!("goto after{};", label.0)),
+            Statement::Report { site, values } => {
+                let values: String = values.iter().map(|reg| format!(", r{}", reg.0)).collect();
+                let call =
+                    if self.program.sites[*site].error.is_some() { "return fail" } else { "print" };
+                let site = self.bases.sites + site;
+                self.line(depth, format_args!("{call}(args, lane, {site}{values});"));
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+// Folds and scans along the first dimension. A group of lanes within one warp shares a segment,
+// and in each round every lane takes VECTOR adjacent elements. Counts of valid elements stand in
+// for an identity, so any associative operator will do.
+
+struct Group {
+  int lane, lanes;
+  // The lane of the warp where the group starts.
+  int base;
+  index_t number, segment, first, length;
+
+  DEVICE Group(const Args& args) {
+    u64 thread = thread_number(args);
+    lanes = 1 << args.lane_bits;
+    lane = threadIdx.x & (lanes - 1);
+    base = threadIdx.x % 32 - lane;
+    index_t outer = number = thread >> args.lane_bits;
+    segment = split_off(outer, args.segments);
+    index_t start = segment * index_t(args.run);
+    first = outer * index_t(args.length) + start;
+    // Idle lanes stay, because a shuffle needs the whole warp.
+    length = thread < args.count ? wm_min(index_t(args.run), index_t(args.length) - start) : 0;
+  }
+
+  DEVICE index_t offset(int round) const { return (round * lanes + lane) * VECTOR; }
+
+  DEVICE int valid(int round) const { return wm_min(wm_subtract(length, offset(round)), index_t(VECTOR)); }
+
+  // Whether the lane `distance` further on has an element in this round.
+  DEVICE bool has(int round, int distance) const { return offset(round) + distance * VECTOR < length; }
+};
+
+#if !SCAN
+
+// Leaves the fold of the group's items in its first lane.
+DEVICE void join_lanes(const Args& args, Lane& lane, const Group& group, int round, Item& item) {
+  UNROLL for (int distance = 1; distance < 32 && distance < group.lanes; distance *= 2) {
+    Item right = shuffle(item, group.base + group.lane + distance);
+    if (group.lane % (2 * distance) == 0 && group.has(round, distance)) item = combine(args, lane, item, right);
+  }
+}
+
+extern "C" __global__ void warpmex_kernel(const Args args) {
+  Group group(args);
+  Lane lane;
+  Item total[1] = {};
+  for (int round = 0; round < int(args.rounds); round++) {
+    Item items[1][VECTOR] = {};
+    int count = group.valid(round);
+    if (count) for_valid(count, [&](int valid) {
+      produce(args, lane, group.first + group.offset(round), 0, valid, items);
+      UNROLL for (int distance = 1; distance < VECTOR; distance *= 2) {
+        UNROLL for (int k = 0; k + distance < VECTOR; k += 2 * distance)
+          if (k + distance < valid) items[0][k] = combine(args, lane, items[0][k], items[0][k + distance]);
+      }
+    });
+    if (KEEPS_ORDER) join_lanes(args, lane, group, round, items[0][0]);
+    if (round == 0) total[0] = items[0][0];
+    else if (count && (!KEEPS_ORDER || group.lane == 0)) total[0] = combine(args, lane, total[0], items[0][0]);
+  }
+  if (!KEEPS_ORDER) join_lanes(args, lane, group, 0, total[0]);
+  if (group.lane == 0 && group.length) finish_and_store(args, lane, group.number, 1, total);
+}
+
+#else
+
+extern "C" __global__ void warpmex_kernel(const Args args) {
+  Group group(args);
+  Lane lane;
+  Item carry[1] = {};
+  bool carried = group.segment > 0 && group.length;
+  if (carried) get_carries(args, group.number - 1, carry);
+  for (int round = 0; round < int(args.rounds); round++) {
+    Item items[1][VECTOR] = {};
+    int valid = group.valid(round);
+    index_t first = group.first + group.offset(round);
+    if (valid) produce(args, lane, first, 0, valid, items);
+    UNROLL for (int k = 1; k < VECTOR; k++)
+      if (k < valid) items[0][k] = combine(args, lane, items[0][k - 1], items[0][k]);
+
+    // Only whole lanes pass their totals on: a short one is the segment's last.
+    Item running = items[0][VECTOR - 1];
+    UNROLL for (int distance = 1; distance < 32 && distance < group.lanes; distance *= 2) {
+      Item left = shuffle(running, group.base + group.lane - distance);
+      if (group.lane >= distance && valid == VECTOR) running = combine(args, lane, left, running);
+    }
+    if (carried && valid == VECTOR) running = combine(args, lane, carry[0], running);
+    Item before = shuffle(running, group.base + group.lane - 1);
+    if (group.lane == 0) before = carry[0];
+    UNROLL for (int k = 0; k < VECTOR; k++)
+      if (k < valid && (carried || group.lane > 0)) items[0][k] = combine(args, lane, before, items[0][k]);
+    if (valid) finish_and_store(args, lane, first, valid, items[0]);
+    carry[0] = shuffle(running, group.base + group.lanes - 1);
+    carried = true;
+  }
+}
+
+#endif

@@ -1,0 +1,82 @@
+// Strided reads and writes, as wide as alignment allows.
+
+template <int BYTES> struct WordOf;
+template <> struct WordOf<1> { typedef u8 Type; };
+template <> struct WordOf<2> { typedef u16 Type; };
+template <> struct WordOf<4> { typedef u32 Type; };
+template <> struct WordOf<8> { typedef uint2 Type; };
+template <> struct WordOf<16> { typedef uint4 Type; };
+
+// The widest word that divides an object. Addresses of such objects are aligned to it.
+template <class T> using Word = typename WordOf<sizeof(T) % 16 ? sizeof(T) & (0 - sizeof(T)) : 16>::Type;
+
+template <class T> DEVICE void load(u64 address, T& value) {
+  Word<T> words[sizeof(T) / sizeof(Word<T>)];
+  UNROLL for (u32 k = 0; k < sizeof(T) / sizeof(Word<T>); k++) words[k] = __ldg((const Word<T>*)address + k);
+  memcpy(&value, words, sizeof(T));
+}
+
+template <class T> DEVICE void store(u64 address, const T& value) {
+  Word<T> words[sizeof(T) / sizeof(Word<T>)];
+  Word<T>* target = (Word<T>*)address;
+  __builtin_assume(__isGlobal(target));
+  memcpy(words, &value, sizeof(T));
+  UNROLL for (u32 k = 0; k < sizeof(T) / sizeof(Word<T>); k++) target[k] = words[k];
+}
+
+// Reads a table of `count` values, giving 0 past its end.
+template <class T> DEVICE T table_value(u64 address, u64 count, u64 index) {
+  T value = 0;
+  if (index < count) load(address + index * sizeof(T), value);
+  return value;
+}
+
+// How the records of a thread's adjacent positions lie.
+enum Access { PACKED, STEPPED, SCATTERED };
+
+// A layout of RANK axes; 0 is one axis of stride 1. The words at PLACE are the address, the offset
+// and the strides, and those at EXTENTS a Divider for each axis but the last.
+template <int RANK, Access ACCESS, int PLACE, int EXTENTS> struct Port {
+  static DEVICE index_t stride(const Args& args, int axis) { return RANK ? args.words[PLACE + 2 + axis] : 1; }
+
+  static DEVICE index_t index(const Args& args, index_t position) {
+    index_t at = args.words[PLACE + 1];
+    UNROLL for (int axis = 0; axis < RANK - 1; axis++) {
+      const int k = EXTENTS + 3 * axis;
+      at += split_off(position, Divider{args.words[k], args.words[k + 1], args.words[k + 2]}) * stride(args, axis);
+    }
+    return at + position * stride(args, RANK ? RANK - 1 : 0);
+  }
+
+  // The index of position `first + k`. Past `valid` it repeats the last, which is safe to read.
+  static DEVICE index_t nth(const Args& args, index_t first, int k, int valid) {
+    k = wm_min(k, valid - 1);
+    return ACCESS == SCATTERED ? index(args, first + k) : index(args, first) + k * stride(args, 0);
+  }
+
+  template <class Record> static DEVICE u64 address(const Args& args, index_t index) {
+    return args.words[PLACE] + u64(index) * sizeof(Record);
+  }
+
+  template <int N> static DEVICE void indices(const Args& args, index_t first, int valid, u64 (&values)[N][1]) {
+    UNROLL for (int k = 0; k < N; k++) values[k][0] = nth(args, first, k, valid);
+  }
+
+  template <class Record, int N>
+  static DEVICE void read(const Args& args, index_t first, int valid, Record (&values)[N]) {
+    if (ACCESS == PACKED && valid == N) return load(address<Record>(args, index(args, first)), values);
+    UNROLL for (int k = 0; k < N; k++) load(address<Record>(args, nth(args, first, k, valid)), values[k]);
+  }
+
+  template <class Record, int N>
+  static DEVICE void write(const Args& args, index_t first, int valid, const Record (&values)[N]) {
+    if (ACCESS == PACKED && valid == N) return store(address<Record>(args, index(args, first)), values);
+    UNROLL for (int k = 0; k < N; k++)
+      if (k < valid) store(address<Record>(args, nth(args, first, k, valid)), values[k]);
+  }
+};
+
+template <class T> DEVICE T shuffle(T value, int from_lane) {
+  if constexpr (sizeof(T) < 4) return T(__shfl_sync(~0u, int(value), from_lane));
+  else return __shfl_sync(~0u, value, from_lane);
+}

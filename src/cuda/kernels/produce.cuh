@@ -1,0 +1,46 @@
+// Computes a thread's items from the generated `fetch` and `evaluate`.
+
+// The items of `valid` adjacent positions, in each of ROWS rows that lie `step` apart.
+template <int ROWS>
+DEVICE void produce(const Args& args, Lane& lane, index_t first, index_t step, int valid, Item (&items)[ROWS][VECTOR]) {
+#if ROLLED
+  // One copy of a heavy program. Shifting the items keeps their indices constant, and so in registers.
+  NO_UNROLL for (int n = 0; n < ROWS * VECTOR; n++) {
+    UNROLL for (int k = 1; k < ROWS * VECTOR; k++) items[(k - 1) / VECTOR][(k - 1) % VECTOR] = items[k / VECTOR][k % VECTOR];
+    if (n % VECTOR < valid) {
+      Batch<1> batch;
+      lane.position = first + n / VECTOR * step + n % VECTOR;
+      fetch(args, lane.position, 1, batch);
+      items[ROWS - 1][VECTOR - 1] = evaluate(args, lane, batch, 0);
+    }
+  }
+#else
+  // Every load is under way before the first value is needed.
+  Batch<VECTOR> batches[ROWS];
+  if (valid == VECTOR) {
+    UNROLL for (int row = 0; row < ROWS; row++) fetch(args, first + row * step, VECTOR, batches[row]);
+  } else {
+    UNROLL for (int row = 0; row < ROWS; row++) fetch(args, first + row * step, valid, batches[row]);
+  }
+  UNROLL for (int row = 0; row < ROWS; row++) {
+    UNROLL for (int k = 0; k < VECTOR; k++) {
+      lane.position = first + row * step + k;
+      if (k < valid) items[row][k] = evaluate(args, lane, batches[row], k);
+    }
+  }
+#endif
+}
+
+template <int N> DEVICE void finish_and_store(const Args& args, Lane& lane, index_t first, int valid, const Item (&items)[N]) {
+  Result results[N] = {};
+  lane.position = IN_OPERATOR;
+  UNROLL for (int k = 0; k < N; k++)
+    if (k < valid) results[k] = finish(args, lane, items[k]);
+  put(args, first, valid, results);
+}
+
+// Calls `work(valid)`. A light program gets a second copy for whole vectors, with no tests in it.
+template <class Work> DEVICE void for_valid(int valid, Work work) {
+  if (LIGHT && valid == VECTOR) work(VECTOR);
+  else work(valid);
+}

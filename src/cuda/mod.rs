@@ -1,0 +1,221 @@
+//! The CUDA back end: kernels written as source, compiled by NVRTC, and launched to a plan.
+
+mod abi;
+mod codegen;
+mod disk_cache;
+mod driver;
+mod launcher;
+mod nvrtc;
+mod planner;
+mod steering;
+mod stream;
+mod stream_source;
+mod transfer;
+mod tuning;
+mod vendor;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use self::disk_cache::DiskCache;
+pub use self::driver::Unavailable;
+use self::driver::{Context, Function, version_text};
+use self::launcher::{Launcher, Prepared};
+use self::nvrtc::Compiler;
+use self::planner::{Limits, Request};
+use crate::device::{Backend, Explanation, Fact, Facts, Outcome, Pass, Span, Step, Work};
+use crate::error::{ErrorKind, Result};
+use crate::ir::fingerprint;
+use crate::runtime::counters::COMPILATIONS;
+
+const MAX_LOADED_KERNELS: usize = 2048;
+
+/// A step as CUDA will run it.
+struct Kernel<'a> {
+    /// Equal for equal sources, and much cheaper to make.
+    key: u128,
+    source: Box<dyn FnOnce() -> String + 'a>,
+    header: abi::Header,
+    words: Vec<u64>,
+    request: Request,
+}
+
+#[derive(Clone)]
+struct Loaded {
+    function: Arc<Function>,
+    source: Arc<str>,
+}
+
+pub struct Cuda {
+    context: Arc<Context>,
+    limits: Limits,
+    facts: Facts,
+    compiler: Compiler,
+    disk_cache: Option<DiskCache>,
+    loaded: Mutex<HashMap<u128, Loaded>>,
+    launcher: Mutex<Launcher>,
+    channels: transfer::Channels,
+    last_run: Mutex<Option<Explanation>>,
+}
+
+impl Cuda {
+    /// Opens the GPU with this 0-based index.
+    pub fn open(index: usize) -> std::result::Result<Self, Unavailable> {
+        let context = Context::open(index)?;
+        let (limits, architecture) = (context.limits()?, context.architecture()?);
+        let compiler = Compiler::find(context.driver_version, architecture)?;
+        let disk_cache = DiskCache::open();
+        let facts = vec![
+            ("Name", Fact::Text(context.name()?)),
+            ("Backend", "cuda".into()),
+            ("Index", (index + 1).into()),
+            ("DeviceCount", context.device_count.into()),
+            (
+                "ComputeCapability",
+                Fact::Text(format!("{}.{}", architecture / 10, architecture % 10)),
+            ),
+            ("DriverVersion", Fact::Text(version_text(context.driver_version))),
+            ("CompilerVersion", Fact::Text(version_text(compiler.version))),
+            (
+                "CacheFolder",
+                Fact::Text(disk_cache.as_ref().map(DiskCache::folder).unwrap_or_default()),
+            ),
+            ("MultiprocessorCount", limits.multiprocessors.into()),
+            ("MaxThreadsPerBlock", limits.threads_per_block.into()),
+            ("MaxRegistersPerBlock", limits.registers_per_block.into()),
+            ("MaxShmemPerBlock", limits.shared_per_block.into()),
+            ("KernelExecutionTimeout", usize::from(context.has_watchdog()?).into()),
+        ];
+        let launcher = Mutex::new(Launcher::new(&context, &limits)?);
+        let (loaded, channels, last_run) = Default::default();
+        Ok(Self {
+            context,
+            limits,
+            facts,
+            compiler,
+            disk_cache,
+            loaded,
+            launcher,
+            channels,
+            last_run,
+        })
+    }
+
+    fn compile(&self, source: String) -> Result<Loaded> {
+        let key = fingerprint(&(&source, &self.compiler.options, self.compiler.version));
+        let image = match self.disk_cache.as_ref().and_then(|cache| cache.read(key)) {
+            Some(image) => image,
+            None => {
+                COMPILATIONS.add(1);
+                let image = self.compiler.compile(&source)?;
+                _ = self.disk_cache.as_ref().map(|cache| cache.write(key, &image));
+                image
+            }
+        };
+        Ok(Loaded {
+            function: Arc::new(Function::load(&self.context, &image, c"warpmex_kernel")?),
+            source: source.into(),
+        })
+    }
+
+    fn prepare<'a>(&self, step: &'a Step) -> Result<(Prepared<'a>, Explanation)> {
+        let Kernel { key, source, header, words, request } = match step {
+            Step::Stream(stream) => stream::kernel(stream),
+            Step::Steering(job) => steering::kernel(job),
+        };
+        let mut loaded = self.loaded.lock();
+        if !loaded.contains_key(&key) {
+            if loaded.len() >= MAX_LOADED_KERNELS {
+                loaded.clear();
+            }
+            loaded.insert(key, self.compile(source())?);
+        }
+        let Loaded { function, source } = loaded[&key].clone();
+        let (needs, plan) =
+            (function.needs, planner::plan(&self.limits, &function.needs, request)?);
+        let explanation = Explanation {
+            fused: step.label(),
+            source,
+            registers: needs.registers,
+            local_bytes: needs.local_bytes,
+            shared_bytes: needs.shared_bytes,
+            block: plan.block,
+            grid: plan.blocks,
+            occupancy: plan.occupancy,
+        };
+        Ok((Prepared { step, function, plan, header, words }, explanation))
+    }
+}
+
+impl Backend for Cuda {
+    fn facts(&self) -> Facts {
+        self.facts.clone()
+    }
+
+    fn memory(&self) -> Result<(usize, usize)> {
+        self.context.enter()?;
+        self.context.memory()
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Option<u64>> {
+        self.context.enter()?;
+        match self.context.allocate(bytes) {
+            Err(error) if error.kind == ErrorKind::OutOfMemory => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    unsafe fn free(&self, address: u64, _: usize) {
+        // SAFETY: promised by the caller.
+        unsafe { self.context.free(address) };
+    }
+
+    unsafe fn upload(&self, address: u64, data: &[u8]) -> Result<()> {
+        self.context.enter()?;
+        // SAFETY: promised by the caller.
+        unsafe {
+            match data.len() {
+                0 => Ok(()),
+                1..transfer::SMALLEST => self.launcher.lock().queue.upload(address, data),
+                _ => self.channels.upload(&self.context, address, data),
+            }
+        }
+    }
+
+    unsafe fn download(&self, address: u64, target: *mut u8, bytes: usize) -> Result<()> {
+        self.context.enter()?;
+        // SAFETY: promised by the caller.
+        unsafe {
+            match bytes {
+                0 => Ok(()),
+                1..transfer::SMALLEST => {
+                    self.launcher.lock().queue.download(target, address, bytes)
+                }
+                _ => self.channels.download(&self.context, target, address, bytes),
+            }
+        }
+    }
+
+    fn plan_pass(&self, span: Span, work: Work) -> Pass {
+        stream::plan_pass(span, work)
+    }
+
+    fn run(&self, steps: &[Step]) -> Result<Outcome> {
+        self.context.enter()?;
+        let (kernels, explanations): (Vec<_>, Vec<_>) =
+            steps.iter().map(|step| self.prepare(step)).collect::<Result<_>>()?;
+        *self.last_run.lock() = explanations.into_iter().next();
+        self.launcher.lock().run(&kernels)
+    }
+
+    fn explain(&self, step: &Step) -> Result<Explanation> {
+        self.context.enter()?;
+        Ok(self.prepare(step)?.1)
+    }
+
+    fn last_run(&self) -> Option<Explanation> {
+        self.last_run.lock().clone()
+    }
+}

@@ -1,0 +1,196 @@
+//! Writes the source of a stream's kernel: the glue between its programs and a skeleton.
+
+use super::abi;
+use super::codegen::{self, Bases, type_name};
+use crate::device::Stream;
+use crate::types::Class;
+
+/// All that the source depends on.
+#[derive(Hash)]
+pub struct Form {
+    pub skeleton: Skeleton,
+    pub vector: usize,
+    pub rows: usize,
+    pub wide: bool,
+    pub rolled: bool,
+    pub light: bool,
+    pub words: usize,
+    pub inputs: Vec<PortForm>,
+    pub outputs: Vec<PortForm>,
+    pub carries: Vec<PortForm>,
+    pub element_stages: usize,
+    /// The fingerprint of each program.
+    pub stages: Vec<(u128, Bases)>,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Skeleton {
+    Map,
+    Along { scan: bool, keeps_order: bool },
+    Across { scan: bool },
+}
+
+/// As in `ports.cuh`.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Access {
+    Packed,
+    Stepped,
+    Scattered,
+}
+
+#[derive(Hash)]
+pub struct PortForm {
+    pub in_memory: bool,
+    pub class: Class,
+    pub width: usize,
+    pub rank: usize,
+    pub access: Access,
+    pub place: usize,
+    pub extents: usize,
+}
+
+impl PortForm {
+    fn port(&self) -> String {
+        let access = format!("{:?}", self.access).to_uppercase();
+        format!("Port<{}, {access}, {}, {}>", self.rank, self.place, self.extents)
+    }
+
+    fn array(&self, name: &str) -> String {
+        format!("{} {name}[N][{}];", type_name(self.class), self.width)
+    }
+}
+
+fn each<T>(items: impl IntoIterator<Item = T>, write: impl Fn(usize, T) -> String) -> String {
+    items.into_iter().enumerate().map(|(k, item)| write(k, item)).collect()
+}
+
+fn fields(name: &str, count: usize) -> Vec<String> {
+    (0..count).map(|k| format!("{name}.v{k}")).collect()
+}
+
+/// The body of a function that passes `values` through some stages and returns the last results.
+fn chain(stream: &Stream, stages: std::ops::Range<usize>, mut values: Vec<String>) -> String {
+    let mut text = String::new();
+    for (index, stage) in stream.all_stages().enumerate().take(stages.end).skip(stages.start) {
+        let results = fields(&format!("out{index}"), stage.program.results.len());
+        let arguments = each(values.iter().chain(&results), |_, value| format!(", {value}"));
+        text += &format!(
+            "  struct {{{} }} out{index} = {{}};\n",
+            members(&stage.program.result_classes())
+        );
+        text += &format!("  stage{index}(args, lane{arguments});\n");
+        values = results;
+    }
+    format!("{text}  return {{{}}};\n", values.join(", "))
+}
+
+fn members(classes: &[Class]) -> String {
+    each(classes, |k, &class| format!(" {} v{k};", type_name(class)))
+}
+
+fn classes(ports: &[PortForm]) -> Vec<Class> {
+    ports.iter().flat_map(|port| std::iter::repeat_n(port.class, port.width)).collect()
+}
+
+/// The expression for each value of each port's array, at element `k`.
+fn port_values(ports: &[PortForm], prefix: &str) -> Vec<String> {
+    let parts = |(index, port): (usize, &PortForm)| {
+        (0..port.width).map(move |part| format!("{prefix}{index}[k][{part}]"))
+    };
+    ports.iter().enumerate().flat_map(parts).collect()
+}
+
+fn reading(form: &Form, stream: &Stream) -> String {
+    let arrays = each(&form.inputs, |k, port| format!(" {}", port.array(&format!("in{k}"))));
+    let reads = each(&form.inputs, |k, port| {
+        let method = if port.in_memory { "read" } else { "indices" };
+        format!("  {}::{method}(args, first, valid, batch.in{k});\n", port.port())
+    });
+    let evaluate = chain(stream, 0..form.element_stages, port_values(&form.inputs, "batch.in"));
+    format!(
+        "template <int N> struct Batch {{{arrays} }};\n\n\
+         template <int N> DEVICE void fetch(const Args& args, index_t first, int valid, Batch<N>& batch) {{\n{reads}}}\n\n\
+         template <int N> DEVICE Item evaluate(const Args& args, Lane& lane, const Batch<N>& batch, int k) {{\n{evaluate}}}\n\n"
+    )
+}
+
+fn combining(form: &Form, stream: &Stream, width: usize) -> String {
+    let operands = [fields("left", width), fields("right", width)].concat();
+    let combine = chain(stream, form.element_stages..form.element_stages + 1, operands);
+    let shuffled = each(fields("item", width), |_, field| format!("shuffle({field}, from_lane), "));
+    let reads = each(&form.carries, |k, port| {
+        format!(
+            "  {}\n  {}::read(args, first, N, carry{k});\n",
+            port.array(&format!("carry{k}")),
+            port.port()
+        )
+    });
+    let carried = port_values(&form.carries, "carry").join(", ");
+    format!(
+        "DEVICE Item combine(const Args& args, Lane& lane, const Item& left, const Item& right) {{\n  \
+         lane.position = IN_OPERATOR;\n{combine}}}\n\n\
+         DEVICE Item shuffle(const Item& item, int from_lane) {{ return {{{shuffled}}}; }}\n\n\
+         template <int N> DEVICE void get_carries(const Args& args, index_t first, Item (&items)[N]) {{\n\
+         {reads}  UNROLL for (int k = 0; k < N; k++) items[k] = {{{carried}}};\n}}\n\n"
+    )
+}
+
+fn writing(form: &Form, stream: &Stream, width: usize) -> String {
+    let finish = chain(stream, form.element_stages + 1..form.stages.len(), fields("item", width));
+    let arrays = each(&form.outputs, |k, port| format!("  {}\n", port.array(&format!("out{k}"))));
+    let copies =
+        each(port_values(&form.outputs, "out"), |k, value| format!(" {value} = results[k].v{k};"));
+    let writes = each(&form.outputs, |k, port| {
+        format!("  {}::write(args, first, valid, out{k});\n", port.port())
+    });
+    format!(
+        "DEVICE Result finish(const Args& args, Lane& lane, const Item& item) {{\n{finish}}}\n\n\
+         template <int N> DEVICE void put(const Args& args, index_t first, int valid, const Result (&results)[N]) {{\n\
+         {arrays}  UNROLL for (int k = 0; k < N; k++) {{{copies} }}\n{writes}}}\n\n"
+    )
+}
+
+pub fn write(form: &Form, stream: &Stream) -> String {
+    let (skeleton, scan, keeps_order) = match form.skeleton {
+        Skeleton::Map => (include_str!("kernels/map.cuh"), false, false),
+        Skeleton::Along { scan, keeps_order } => {
+            (include_str!("kernels/along.cuh"), scan, keeps_order)
+        }
+        Skeleton::Across { scan } => (include_str!("kernels/across.cuh"), scan, false),
+    };
+    let settings = [
+        ("VECTOR", form.vector),
+        ("ROWS_AT_ONCE", form.rows),
+        ("ROLLED", form.rolled.into()),
+        ("LIGHT", form.light.into()),
+        ("SCAN", scan.into()),
+        ("KEEPS_ORDER", keeps_order.into()),
+    ];
+    let item = stream
+        .stages
+        .last()
+        .map_or_else(|| classes(&form.inputs), |stage| stage.program.result_classes());
+    let stages = stream.all_stages().zip(&form.stages);
+    [
+        &abi::prelude(&settings, form.wide, form.words),
+        include_str!("kernels/ports.cuh"),
+        &each(stages, |k, (stage, &(_, bases))| {
+            codegen::function(&format!("stage{k}"), &stage.program, bases)
+        }),
+        &format!(
+            "struct Item {{{} }};\nstruct Result {{{} }};\n\n",
+            members(&item),
+            members(&classes(&form.outputs))
+        ),
+        &reading(form, stream),
+        &if matches!(form.skeleton, Skeleton::Map) {
+            String::new()
+        } else {
+            combining(form, stream, item.len())
+        },
+        &writing(form, stream, item.len()),
+        include_str!("kernels/produce.cuh"),
+        skeleton,
+    ]
+    .concat()
+}

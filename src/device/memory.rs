@@ -1,0 +1,134 @@
+//! Buffers, and the pool that reuses them: fresh memory costs more than most kernels.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::Device;
+use crate::error::{Result, fail};
+use crate::runtime::counters::{ALLOCATED_BYTES, LIVE_BYTES};
+use crate::runtime::settings;
+
+const MAX_SPARE_BLOCKS: usize = 256;
+/// Spare blocks hold at most the device's memory divided by this.
+const SPARE_SHARE: usize = 4;
+
+/// Device memory. It goes back to the pool with its last reference.
+#[derive(Clone)]
+pub struct Buffer(Arc<Allocation>);
+
+struct Allocation {
+    device: Arc<Device>,
+    block: Block,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    address: u64,
+    capacity: usize,
+}
+
+/// Blocks that no buffer uses, oldest first.
+#[derive(Default)]
+pub(super) struct Pool {
+    spare: VecDeque<Block>,
+    spare_bytes: usize,
+}
+
+impl Buffer {
+    pub fn address(&self) -> u64 {
+        self.0.block.address
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.bytes
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        LIVE_BYTES.subtract(self.bytes);
+        let mut pool = self.device.pool.lock();
+        pool.spare.push_back(self.block);
+        pool.spare_bytes += self.block.capacity;
+        let room =
+            settings::current().memory_limit.map(|limit| limit.saturating_sub(LIVE_BYTES.get()));
+        self.device.shrink(
+            &mut pool,
+            room.unwrap_or(usize::MAX).min(self.device.total_memory / SPARE_SHARE),
+        );
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        self.trim();
+    }
+}
+
+/// Rounds a size up so that similar sizes share blocks: by an eighth at most, or by 2 MiB.
+fn capacity_for(bytes: usize) -> usize {
+    bytes.max(1).next_multiple_of((bytes.next_power_of_two() / 16).clamp(256, 2 << 20))
+}
+
+impl Device {
+    /// Memory with no contents yet.
+    pub fn allocate(self: &Arc<Self>, bytes: usize) -> Result<Buffer> {
+        let live = LIVE_BYTES.get();
+        if let Some(limit) = settings::current().memory_limit.filter(|&limit| live + bytes > limit)
+        {
+            fail!(
+                OutOfMemory,
+                "{bytes} bytes were asked for, and {} are free under the 'MemoryLimit' of {limit}.\n\
+                 Clear some arrays, or raise the limit with warpmex.config.",
+                limit.saturating_sub(live)
+            );
+        }
+        let block = self.block(capacity_for(bytes), bytes)?;
+        LIVE_BYTES.add(bytes);
+        ALLOCATED_BYTES.add(bytes);
+        Ok(Buffer(Arc::new(Allocation { device: self.clone(), block, bytes })))
+    }
+
+    fn block(&self, capacity: usize, asked: usize) -> Result<Block> {
+        let mut pool = self.pool.lock();
+        let newest_fit = pool.spare.iter().rposition(|block| block.capacity == capacity);
+        if let Some(block) = newest_fit.and_then(|index| pool.spare.remove(index)) {
+            pool.spare_bytes -= capacity;
+            return Ok(block);
+        }
+        let mut address = self.backend.allocate(capacity)?;
+        if address.is_none() {
+            self.shrink(&mut pool, 0);
+            address = self.backend.allocate(capacity)?;
+        }
+        let Some(address) = address else {
+            let (free, total) = self.backend.memory()?;
+            fail!(
+                OutOfMemory,
+                "{asked} bytes were asked for, and the device has {free} of {total} free.\n\
+                 Clear some arrays, use single, or work in pieces."
+            );
+        };
+        Ok(Block { address, capacity })
+    }
+
+    /// Gives every spare block back to the system.
+    pub fn trim(&self) {
+        self.shrink(&mut self.pool.lock(), 0);
+    }
+
+    pub fn spare_bytes(&self) -> usize {
+        self.pool.lock().spare_bytes
+    }
+
+    fn shrink(&self, pool: &mut Pool, most_bytes: usize) {
+        while (pool.spare_bytes > most_bytes || pool.spare.len() > MAX_SPARE_BLOCKS)
+            && let Some(block) = pool.spare.pop_front()
+        {
+            pool.spare_bytes -= block.capacity;
+            // SAFETY: spare blocks came from this back end, and no buffer refers to them.
+            unsafe { self.backend.free(block.address, block.capacity) };
+        }
+    }
+}

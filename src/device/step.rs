@@ -1,0 +1,255 @@
+//! The units of work that a back end runs.
+
+use std::sync::Arc;
+
+use super::Buffer;
+use super::steering::Steering;
+use crate::ir::Program;
+use crate::types::{Class, DType, Layout};
+
+pub enum Step {
+    Stream(Stream),
+    Steering(Steering),
+}
+
+/// Runs programs over `count` positions. The inputs' values are the first stage's parameters,
+/// each stage's results are the next one's, and the outputs take the last results in order.
+#[derive(Clone)]
+pub struct Stream {
+    /// The operations in it, for messages.
+    pub names: Vec<&'static str>,
+    pub count: usize,
+    pub inputs: Vec<Input>,
+    pub stages: Vec<Stage>,
+    pub action: Action,
+    pub outputs: Vec<Port>,
+    /// Maps a position to the element's number in the user's array, if they differ.
+    pub numbering: Option<Layout>,
+}
+
+#[derive(Clone)]
+pub enum Input {
+    Memory(Port),
+    /// The layout's index itself, as a `uint64`.
+    Index(Layout),
+}
+
+/// Strided access to a buffer of records, each of `width` adjacent values.
+#[derive(Clone)]
+pub struct Port {
+    pub buffer: Buffer,
+    pub class: Class,
+    pub width: usize,
+    pub layout: Layout,
+}
+
+/// A program with the values that it takes from the launch.
+#[derive(Clone)]
+pub struct Stage {
+    pub program: Arc<Program>,
+    pub uniforms: Vec<u64>,
+    pub tables: Vec<Table>,
+}
+
+/// Memory that a program indexes by itself.
+#[derive(Clone)]
+pub struct Table {
+    pub buffer: Buffer,
+    pub class: Class,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    /// One output for each position.
+    Map,
+    /// One output for each segment. `combine` takes two items and gives one; `finish` follows it.
+    Fold { pass: Pass, combine: Stage, finish: Vec<Stage> },
+    /// One output for each position: the running fold. `carries` hold, for each value of an item,
+    /// the running fold at the end of each segment; with one segment there are none.
+    Scan { pass: Pass, combine: Stage, finish: Vec<Stage>, carries: Vec<Port> },
+}
+
+/// An array seen as `inner` by `length` by `outer`, to be folded along `length`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub inner: usize,
+    pub length: usize,
+    pub outer: usize,
+}
+
+/// What a back end may know of a fold when it plans a pass.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    /// The size of an input element.
+    pub element_bytes: usize,
+    /// The size of the item that is carried along.
+    pub item_bytes: usize,
+    pub combine_weight: usize,
+    pub keeps_order: bool,
+}
+
+/// Cuts a span's length into segments of at most `run` elements.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pass {
+    pub span: Span,
+    pub segments: usize,
+    pub run: usize,
+    /// Whether segment `s` is elements `s`, `s + segments`, ... rather than a stretch of `run`.
+    pub woven: bool,
+    pub keeps_order: bool,
+    /// The adjacent elements that a GPU thread takes at once.
+    pub vector: usize,
+}
+
+impl Span {
+    pub fn count(self) -> usize {
+        self.inner * self.length * self.outer
+    }
+}
+
+impl Pass {
+    /// The span of the pass's results.
+    pub fn folded(self) -> Span {
+        Span { length: self.segments, ..self.span }
+    }
+
+    /// A segment's first element, the step to its next, and its number of elements.
+    pub fn segment(self, segment: usize) -> (usize, usize, usize) {
+        if self.woven {
+            (segment, self.segments, (self.span.length - segment).div_ceil(self.segments))
+        } else {
+            (segment * self.run, 1, self.run.min(self.span.length - segment * self.run))
+        }
+    }
+}
+
+impl Port {
+    pub fn new(buffer: Buffer, dtype: DType, layout: Layout) -> Self {
+        Self { buffer, class: dtype.class, width: dtype.parts(), layout }
+    }
+
+    /// The whole buffer, in order.
+    pub fn dense(buffer: Buffer, dtype: DType) -> Self {
+        let layout = Layout::dense(buffer.len() / dtype.bytes());
+        Self::new(buffer, dtype, layout)
+    }
+
+    pub fn record_bytes(&self) -> usize {
+        self.width * self.class.bytes()
+    }
+
+    fn assert_covers(&self, count: usize) {
+        assert_eq!(self.layout.count(), count);
+        assert!((self.layout.last_index() + 1) * self.record_bytes() <= self.buffer.len());
+    }
+}
+
+impl Input {
+    pub fn layout(&self) -> &Layout {
+        match self {
+            Self::Memory(port) => &port.layout,
+            Self::Index(layout) => layout,
+        }
+    }
+
+    /// The class and number of the values that it supplies.
+    pub fn values(&self) -> (Class, usize) {
+        match self {
+            Self::Memory(port) => (port.class, port.width),
+            Self::Index(_) => (Class::Uint64, 1),
+        }
+    }
+}
+
+impl From<Program> for Stage {
+    fn from(program: Program) -> Self {
+        Self { program: Arc::new(program), uniforms: Vec::new(), tables: Vec::new() }
+    }
+}
+
+impl Table {
+    pub fn count(&self) -> usize {
+        self.buffer.len() / self.class.bytes()
+    }
+}
+
+impl Stream {
+    /// A stream of the inputs' own values, as yet without outputs.
+    pub fn over(name: &'static str, count: usize, inputs: Vec<Input>) -> Self {
+        Self {
+            names: vec![name],
+            count,
+            inputs,
+            stages: Vec::new(),
+            action: Action::Map,
+            outputs: Vec::new(),
+            numbering: None,
+        }
+    }
+
+    /// The stages of the elements, then `combine`, then those of `finish`.
+    pub fn all_stages(&self) -> impl Iterator<Item = &Stage> {
+        let (combine, finish) = match &self.action {
+            Action::Map => (None, &[][..]),
+            Action::Fold { combine, finish, .. } | Action::Scan { combine, finish, .. } => {
+                (Some(combine), &finish[..])
+            }
+        };
+        self.stages.iter().chain(combine).chain(finish)
+    }
+
+    /// Back ends trust these sizes and classes, so a slip must stop here and not in a kernel.
+    fn assert_in_bounds(&self) {
+        let spread = |(class, width)| std::iter::repeat_n(class, width);
+        let mut values: Vec<Class> =
+            self.inputs.iter().map(Input::values).flat_map(spread).collect();
+        for (k, Stage { program, .. }) in self.all_stages().enumerate() {
+            let copies = if k == self.stages.len() { 2 } else { 1 };
+            assert!(
+                program.parameters.iter().map(|&reg| program.class(reg)).eq(values.repeat(copies))
+            );
+            values = program.result_classes();
+        }
+        assert!(self.outputs.iter().flat_map(|port| spread((port.class, port.width))).eq(values));
+        for input in &self.inputs {
+            if let Input::Memory(port) = input {
+                port.assert_covers(self.count);
+            }
+        }
+        let written = match &self.action {
+            Action::Map => self.count,
+            Action::Fold { pass, .. } => pass.folded().count(),
+            Action::Scan { pass, carries, .. } => {
+                carries.iter().for_each(|port| port.assert_covers(pass.folded().count()));
+                pass.span.count()
+            }
+        };
+        self.outputs.iter().for_each(|port| port.assert_covers(written));
+    }
+}
+
+impl Step {
+    /// The operations of the step, each named once.
+    pub fn label(&self) -> String {
+        const SHOWN: usize = 12;
+        let Self::Stream(stream) = self else { return "steermat".into() };
+        let mut names: Vec<&str> = Vec::new();
+        for name in &stream.names {
+            if !names.contains(name) {
+                names.push(name);
+            }
+        }
+        match names.len() {
+            0 => "copy".into(),
+            1..=SHOWN => names.join(", "),
+            count => format!("..., {}", names[count - SHOWN..].join(", ")),
+        }
+    }
+
+    pub(super) fn assert_in_bounds(&self) {
+        match self {
+            Self::Stream(stream) => stream.assert_in_bounds(),
+            Self::Steering(steering) => steering.assert_in_bounds(),
+        }
+    }
+}

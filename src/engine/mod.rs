@@ -1,0 +1,185 @@
+//! What users can do with arrays, whichever host they call from.
+
+mod fold;
+mod operators;
+mod reduce;
+mod select;
+mod steermat;
+
+use std::sync::Arc;
+
+pub use self::fold::Along;
+pub use self::reduce::{Nans, Output, Reduction};
+pub use self::select::Choice;
+use crate::device::{Buffer, Device, Explanation, Fact, Facts};
+use crate::error::{Result, error, fail};
+pub use crate::graph::Array;
+use crate::graph::{self, Formula};
+use crate::ops;
+use crate::runtime::threads;
+use crate::types::{Class, DType, Dialect, Scalar, Shape};
+
+/// A device in use, with the host's dialect.
+pub struct Engine {
+    device: Arc<Device>,
+    pub dialect: Dialect,
+    /// Why it is this device.
+    reason: String,
+    /// The 0-based index, if it is a GPU.
+    gpu: Option<usize>,
+}
+
+impl Engine {
+    /// What `warpmex.device` shows. Both back ends have the same fields.
+    pub fn facts(&self) -> Result<Facts> {
+        const TEXTS: [&str; 7] = [
+            "Name",
+            "Backend",
+            "Reason",
+            "ComputeCapability",
+            "DriverVersion",
+            "CompilerVersion",
+            "CacheFolder",
+        ];
+        const NUMBERS: [&str; 10] = [
+            "Index",
+            "DeviceCount",
+            "TotalMemory",
+            "AvailableMemory",
+            "Threads",
+            "MultiprocessorCount",
+            "MaxThreadsPerBlock",
+            "MaxRegistersPerBlock",
+            "MaxShmemPerBlock",
+            "KernelExecutionTimeout",
+        ];
+        let (free, total) = self.device.backend().memory()?;
+        let mut known = self.device.backend().facts();
+        known.extend([
+            ("Reason", self.reason.as_str().into()),
+            ("TotalMemory", total.into()),
+            ("AvailableMemory", (free + self.device.spare_bytes()).into()),
+            ("Threads", threads::count().into()),
+        ]);
+        let blanks = TEXTS
+            .map(|name| (name, Fact::from("")))
+            .into_iter()
+            .chain(NUMBERS.map(|name| (name, Fact::from(0))));
+        Ok(blanks
+            .map(|blank| known.iter().find(|(name, _)| *name == blank.0).cloned().unwrap_or(blank))
+            .collect())
+    }
+
+    /// Gives memory that no array uses back to the system.
+    pub fn trim(&self) {
+        self.device.trim();
+    }
+
+    pub fn upload(&self, dtype: DType, shape: Shape, data: &[u8]) -> Result<Array> {
+        Ok(Array::stored(self.device.upload(data)?, dtype, shape))
+    }
+
+    /// A host value as an operand. A single number becomes an argument of the kernel.
+    pub fn operand(&self, dtype: DType, shape: Shape, data: &[u8]) -> Result<Array> {
+        if shape.count() == 1 {
+            Ok(Array::scalar(Scalar::read(dtype, data)))
+        } else {
+            self.upload(dtype, shape, data)
+        }
+    }
+
+    pub fn evaluate(&self, arrays: &[Array]) -> Result<()> {
+        graph::evaluate(&self.device, arrays)
+    }
+
+    fn buffer(&self, array: &Array) -> Result<Buffer> {
+        array.buffer(&self.device)
+    }
+
+    /// # Safety
+    /// `target` has room for all of the array.
+    pub unsafe fn download(&self, array: &Array, target: *mut u8) -> Result<()> {
+        let buffer = self.buffer(array)?;
+        // SAFETY: promised by the caller.
+        unsafe { self.device.download_into(&buffer, 0, target, buffer.len()) }
+    }
+
+    /// The element at a 0-based position.
+    pub fn element(&self, array: &Array, position: usize) -> Result<Scalar> {
+        if let Some(value) = array.constant() {
+            return Ok(value);
+        }
+        let (mut bytes, size) = ([0; 16], array.dtype().bytes());
+        // SAFETY: no element is larger than 16 bytes.
+        unsafe {
+            self.device.download_into(
+                &self.buffer(array)?,
+                position * size,
+                bytes.as_mut_ptr(),
+                size,
+            )
+        }?;
+        Ok(Scalar::read(array.dtype(), &bytes))
+    }
+
+    /// An elementwise function, by its host name.
+    pub fn apply(&self, name: &str, operands: &[&Array]) -> Result<Array> {
+        let operands: Vec<Array> = operands.iter().copied().cloned().collect();
+        Array::apply(&self.device, ops::named(name, operands.len())?, self.dialect, operands)
+    }
+
+    fn formula(&self, name: &'static str, operands: &[&Array], formula: Formula) -> Result<Array> {
+        Array::formula(&self.device, name, formula, operands.iter().copied().cloned().collect())
+    }
+
+    pub fn cast(&self, array: &Array, class: Class) -> Result<Array> {
+        if array.dtype().class == class {
+            Ok(array.clone())
+        } else {
+            self.apply(class.name(), &[array])
+        }
+    }
+
+    pub fn reshape(&self, array: &Array, shape: Shape) -> Result<Array> {
+        if shape.count() != array.count() {
+            fail!(
+                Size,
+                "a {} array cannot become {shape}: the numbers of elements differ.",
+                array.shape()
+            );
+        }
+        array.reshaped(&self.device, shape)
+    }
+
+    /// `isequal`, or with `nans_match` `isequaln`.
+    pub fn equal(&self, a: &Array, b: &Array, nans_match: bool) -> Result<bool> {
+        if a.shape() != b.shape() {
+            return Ok(false);
+        }
+        let same = if nans_match {
+            self.formula("isequaln", &[a, b], |v| {
+                (ops::compare::equal(v[0], v[1]) | (v[0].is_nan() & v[1].is_nan())).into()
+            })
+        } else {
+            self.apply("eq", &[a, b])
+        }?;
+        let all =
+            self.reduce(Reduction::All, &same, &Along::All, Nans::Default, Output::Default)?;
+        Ok(self.element(&all[0], 0)?.bits[0] != 0)
+    }
+
+    /// The kernel that would evaluate an array, or without one the last that ran.
+    pub fn explain(&self, array: Option<&Array>) -> Result<Explanation> {
+        match array {
+            Some(array) if array.is_stored() || array.count() == 0 => Ok(Explanation::default()),
+            Some(array) => {
+                self.device.backend().explain(&graph::writing_step(&self.device, array)?)
+            }
+            None => self
+                .device
+                .backend()
+                .last_run()
+                .ok_or_else(|| error!(Argument, "no kernel has run yet.")),
+        }
+    }
+}

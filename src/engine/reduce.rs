@@ -1,0 +1,156 @@
+//! The built-in reductions: their classes, their shapes and their empty cases.
+
+use super::fold::{Along, Fold, Region};
+use super::operators::{self, Accumulation};
+use super::{Array, Engine};
+use crate::error::Result;
+use crate::ops::compare::Extreme;
+use crate::types::{Class, DType, Dialect, Scalar, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reduction {
+    Sum,
+    Product,
+    SumOfSquares,
+    Mean,
+    Any,
+    All,
+    CountNonzero,
+    Extreme(Extreme),
+    /// With the index of the element, along the dimensions or, if `linear`, in the whole array.
+    Locate {
+        end: Extreme,
+        linear: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Nans {
+    /// Omitted by `min` and `max`, included by the rest.
+    Default,
+    Omit,
+    Include,
+}
+
+/// The class of the result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Output {
+    /// Single for single, else double.
+    Default,
+    Double,
+    Native,
+}
+
+impl Output {
+    pub(super) fn accumulation(self, input: DType, nans: Nans) -> Accumulation {
+        let result = match self {
+            Self::Default => input.class.floating(),
+            Self::Double => Class::Double,
+            Self::Native => input.class,
+        };
+        Accumulation { input, result, omit_nan: nans == Nans::Omit }
+    }
+}
+
+/// Positions travel in 32 bits where they fit, which is faster.
+pub(super) fn index_class(count: usize) -> Class {
+    if u32::try_from(count).is_ok() { Class::Uint32 } else { Class::Uint64 }
+}
+
+impl Reduction {
+    /// The operator, and its result for no elements if it has one.
+    fn fold(
+        self,
+        array: &Array,
+        length: usize,
+        nans: Nans,
+        output: Output,
+    ) -> Result<(Fold, Option<f64>)> {
+        let input = array.dtype();
+        let how = output.accumulation(input, nans);
+        let extreme = |end: Extreme, index| {
+            operators::extreme(end.name(), input, end, nans == Nans::Include, index)
+        };
+        Ok(match self {
+            Self::Sum => (operators::sum("sum", how)?, Some(0.0)),
+            Self::Product => (operators::product("prod", how)?, Some(1.0)),
+            Self::SumOfSquares => (operators::sum_of_squares(how)?, Some(0.0)),
+            Self::Mean => {
+                let result = if how.result == Class::Logical { Class::Double } else { how.result };
+                (operators::mean(Accumulation { result, ..how }, length)?, Some(f64::NAN))
+            }
+            Self::Any => (operators::truth(input, false)?, Some(0.0)),
+            Self::All => (operators::truth(input, true)?, Some(1.0)),
+            Self::CountNonzero => (operators::count_nonzero(input)?, Some(0.0)),
+            Self::Extreme(end) => (extreme(end, None)?, None),
+            Self::Locate { end, .. } => (extreme(end, Some(index_class(array.count())))?, None),
+        })
+    }
+}
+
+impl Engine {
+    /// The region of a reduction that has a result for no elements, with the hosts' rule that
+    /// `sum([])` is a single number.
+    pub(super) fn summing_region(&self, shape: &Shape, along: &Along) -> Result<Region> {
+        let one_dimension = matches!(along, Along::Dimensions(dimensions) if dimensions.len() == 1);
+        let as_column =
+            *along == Along::Default || (one_dimension && self.dialect == Dialect::Octave);
+        if shape.extents() == [0, 0] && as_column {
+            Region::new(&Shape::new([0, 1])?, along)
+        } else {
+            Region::new(shape, along)
+        }
+    }
+
+    pub fn reduce(
+        &self,
+        reduction: Reduction,
+        array: &Array,
+        along: &Along,
+        nans: Nans,
+        output: Output,
+    ) -> Result<Vec<Array>> {
+        let shape = array.shape();
+        let region = match reduction {
+            Reduction::Extreme(_) | Reduction::Locate { .. } => Region::new(shape, along)?,
+            // Octave's mean skips empty dimensions when it picks one.
+            Reduction::Mean if *along == Along::Default && self.dialect == Dialect::Octave => {
+                let dimension = shape.extents().iter().position(|&extent| extent > 1).unwrap_or(0);
+                self.summing_region(shape, &Along::Dimensions(vec![dimension]))?
+            }
+            _ => self.summing_region(shape, along)?,
+        };
+        let (fold, neutral) = reduction.fold(array, region.span.length, nans, output)?;
+        if array.count() == 0 {
+            self.evaluate(std::slice::from_ref(array))?;
+            // With no neutral value, an empty dimension stays empty.
+            let kept = |d| {
+                if neutral.is_none() && shape.extent(d) == 0 { 0 } else { region.folded.extent(d) }
+            };
+            let folded = Shape::new((0..shape.rank()).map(kept).collect::<Vec<_>>())?;
+            let filled = |&dtype: &DType| {
+                Array::filled(
+                    Scalar { dtype, ..Scalar::from_f64(dtype.class, neutral.unwrap_or(0.0)) },
+                    folded.clone(),
+                )
+            };
+            return Ok(fold.results.iter().map(filled).collect());
+        }
+        let mut operands = vec![self.arranged(array, &region)?];
+        if let Reduction::Locate { linear, .. } = reduction {
+            operands.push(if linear { region.linear_positions() } else { region.positions(0) }?);
+        }
+        self.fold(&fold, &operands, &region)
+    }
+
+    /// Two-argument `min` and `max`.
+    pub fn extreme_of_two(&self, end: Extreme, a: &Array, b: &Array, nans: Nans) -> Result<Array> {
+        let picked = self.apply(end.name(), &[a, b])?;
+        if nans != Nans::Include {
+            return Ok(picked);
+        }
+        self.formula(end.name(), &[&picked, a, b], |v| {
+            v[0].unless(v[1].is_nan() | v[2].is_nan(), v[0].re.literal(f64::NAN).into())
+        })
+    }
+}

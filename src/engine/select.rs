@@ -1,0 +1,90 @@
+//! Chooses the back end. Falling back to the CPU is never silent.
+
+use super::Engine;
+use crate::cpu::Cpu;
+use crate::cuda::Cuda;
+use crate::device::Device;
+use crate::error::{Result, fail, quoted};
+use crate::runtime::console;
+use crate::types::Dialect;
+
+const SETTING: &str = "WARPMEX_BACKEND";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Choice {
+    /// The first GPU if it is usable, else the CPU.
+    Auto,
+    Cpu,
+    /// By 0-based index.
+    Gpu(usize),
+}
+
+impl Choice {
+    pub fn named(name: &str) -> Result<Self> {
+        match name.trim().to_lowercase().as_str() {
+            "auto" | "" => Ok(Self::Auto),
+            "cpu" => Ok(Self::Cpu),
+            "cuda" => Ok(Self::Gpu(0)),
+            _ => {
+                fail!(Argument, "{} is not a back end. Use 'auto', 'cuda' or 'cpu'.", quoted(name))
+            }
+        }
+    }
+}
+
+impl Engine {
+    /// Opens the back end that the environment asks for.
+    pub fn from_environment(dialect: Dialect) -> Result<Self> {
+        let setting = std::env::var_os(SETTING).unwrap_or_default();
+        let choice =
+            Choice::named(&setting.to_string_lossy()).map_err(|error| error.within(SETTING))?;
+        Self::open(choice, SETTING, dialect)
+    }
+
+    pub fn open(choice: Choice, chooser: &str, dialect: Dialect) -> Result<Self> {
+        let cpu = |reason| {
+            Ok(Self { device: Device::new(Box::new(Cpu::default()))?, dialect, reason, gpu: None })
+        };
+        let (index, reason) = match choice {
+            Choice::Cpu => return cpu(format!("chosen by {chooser}")),
+            Choice::Gpu(index) => (index, format!("chosen by {chooser}")),
+            Choice::Auto => (0, "the first usable GPU".into()),
+        };
+        match Cuda::open(index) {
+            Ok(cuda) => {
+                Ok(Self { device: Device::new(Box::new(cuda))?, dialect, reason, gpu: Some(index) })
+            }
+            Err(problem) if choice == Choice::Auto => {
+                if problem.present {
+                    console::warn(
+                        "warpmex:device",
+                        format!(
+                            "running on the CPU, because the GPU is not usable: {}",
+                            problem.reason
+                        ),
+                    );
+                }
+                cpu(problem.reason)
+            }
+            Err(problem) if problem.present => fail!(Device, "{}", problem.reason),
+            Err(problem) => fail!(
+                NeedsGpu,
+                "{chooser} asks for a GPU, but {}\nChoose 'auto' or 'cpu' to run without one.",
+                problem.reason
+            ),
+        }
+    }
+
+    /// Whether choosing this would give the device already in use.
+    pub fn is(&self, choice: Choice) -> bool {
+        match choice {
+            Choice::Auto => self.gpu == Some(0),
+            Choice::Cpu => self.gpu.is_none(),
+            Choice::Gpu(index) => self.gpu == Some(index),
+        }
+    }
+
+    pub fn shares_device_with(&self, other: &Engine) -> bool {
+        self.gpu == other.gpu
+    }
+}

@@ -1,0 +1,177 @@
+//! The device, its settings, and what it has done.
+
+use std::time::Duration;
+
+use super::{Call, Command, Replies};
+use crate::engine::{Choice, Engine};
+use crate::error::{Result, fail, quoted};
+use crate::gateway::reply::Reply;
+use crate::runtime::counters::*;
+use crate::runtime::settings::{self, Fallback};
+use crate::runtime::{console, threads};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::internal("device", device),
+    Command::internal("stats", stats),
+    Command::internal("explain", explain),
+    Command::internal("config", config),
+    Command::internal("fallback", fallback),
+    Command::internal("lastlog", |_| Ok(vec![Reply::Text(console::log())])),
+    Command::internal("release", |call| {
+        call.session.handles.clear();
+        call.session.engine.iter().for_each(Engine::trim);
+        Ok(Vec::new())
+    }),
+    // Switches the timing of kernels, and gives the seconds so far in kernels and in transfers.
+    Command::internal("clocks", |call| {
+        let on = call.number(0, "the switch")? != 0.0;
+        settings::change(|settings| settings.time_kernels = on);
+        Ok([&KERNEL_NANOSECONDS, &TRANSFER_NANOSECONDS]
+            .map(|clock| (clock.get() as f64 * 1e-9).into())
+            .into())
+    }),
+];
+
+fn device(call: &mut Call) -> Replies {
+    call.expect(0..=1)?;
+    if !call.arguments.is_empty() {
+        let choice = match call.text(0) {
+            Some(name) => Choice::named(&name)?,
+            None => Choice::Gpu(call.count(0, "the GPU's index", 1)? - 1),
+        };
+        let session = &mut *call.session;
+        if !session.engine.as_ref().is_some_and(|engine| engine.is(choice)) {
+            let chosen = Engine::open(choice, "warpmex.device", session.dialect)?;
+            if !session.engine.as_ref().is_some_and(|engine| engine.shares_device_with(&chosen)) {
+                session.handles.clear();
+                session.engine = Some(chosen);
+            }
+        }
+    }
+    Ok(vec![call.engine()?.facts()?.into()])
+}
+
+fn stats(call: &mut Call) -> Replies {
+    let counts = [
+        ("Launches", LAUNCHES.get()),
+        ("Compilations", COMPILATIONS.get()),
+        ("LiveArrays", call.session.handles.count()),
+        ("LiveBytes", LIVE_BYTES.get()),
+        ("AllocatedBytes", ALLOCATED_BYTES.get()),
+        ("UploadedBytes", UPLOADED_BYTES.get()),
+        ("DownloadedBytes", DOWNLOADED_BYTES.get()),
+        ("HostFallbacks", HOST_FALLBACKS.get()),
+    ];
+    Ok(vec![Reply::Struct(counts.map(|(name, count)| (name, count.into())).into())])
+}
+
+fn explain(call: &mut Call) -> Replies {
+    call.expect(0..=1)?;
+    if call.arguments.iter().any(|argument| !argument.is_device()) {
+        fail!(Type, "the argument must be a warpArray.");
+    }
+    let array = call.arrays(0..call.arguments.len())?;
+    let kernel = call.engine()?.explain(array.first())?;
+    Ok(vec![Reply::Struct(vec![
+        ("Fused", Reply::Text(kernel.fused)),
+        ("Source", (*kernel.source).into()),
+        ("Registers", kernel.registers.into()),
+        ("LocalBytes", kernel.local_bytes.into()),
+        ("SharedBytes", kernel.shared_bytes.into()),
+        ("Block", kernel.block.into()),
+        ("Grid", kernel.grid.into()),
+        ("Occupancy", kernel.occupancy.into()),
+    ])])
+}
+
+const FALLBACKS: [(&str, Fallback); 3] =
+    [("warn", Fallback::Warn), ("error", Fallback::Error), ("quiet", Fallback::Quiet)];
+
+fn all_settings() -> Vec<(&'static str, Reply)> {
+    let now = settings::current();
+    vec![
+        ("MemoryLimit", now.memory_limit.map_or(f64::INFINITY, |bytes| bytes as f64).into()),
+        ("Timeout", now.timeout.map_or(f64::INFINITY, |timeout| timeout.as_secs_f64()).into()),
+        (
+            "Fallback",
+            FALLBACKS
+                .iter()
+                .find(|(_, mode)| *mode == now.fallback)
+                .map_or("", |(name, _)| name)
+                .into(),
+        ),
+        ("Threads", threads::count().into()),
+    ]
+}
+
+/// A positive number, with `None` for `Inf`.
+fn limit(call: &mut Call, what: &str) -> Result<Option<f64>> {
+    match call.number(1, what)? {
+        f64::INFINITY => Ok(None),
+        value if value > 0.0 => Ok(Some(value)),
+        _ => fail!(Argument, "{what} must be positive, or Inf for none."),
+    }
+}
+
+/// Replies with the setting as it was before, or with all of them.
+fn config(call: &mut Call) -> Replies {
+    call.expect(0..=2)?;
+    if call.arguments.is_empty() {
+        return Ok(vec![Reply::Struct(all_settings())]);
+    }
+    let given = call.required_text(0, "the setting's name")?;
+    let Some((name, before)) =
+        all_settings().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&given))
+    else {
+        fail!(
+            Argument,
+            "{} is not a setting. They are 'MemoryLimit', 'Timeout', 'Fallback' and 'Threads'.",
+            quoted(&given)
+        )
+    };
+    let mut now = settings::current();
+    match name {
+        _ if call.arguments.len() == 1 => {}
+        "MemoryLimit" => now.memory_limit = limit(call, name)?.map(|bytes| bytes as usize),
+        "Timeout" => {
+            now.timeout =
+                limit(call, name)?.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        }
+        "Threads" => match call.count(1, name, 1)? {
+            count @ ..=threads::MAX_THREADS => now.threads = Some(count),
+            count => fail!(Limit, "Threads is at most {}, not {count}.", threads::MAX_THREADS),
+        },
+        _ => match FALLBACKS
+            .iter()
+            .find(|(mode, _)| call.text(1).is_some_and(|text| text.eq_ignore_ascii_case(mode)))
+        {
+            Some(&(_, mode)) => now.fallback = mode,
+            None => fail!(Argument, "Fallback is 'warn', 'error' or 'quiet'."),
+        },
+    }
+    settings::change(|settings| *settings = now);
+    Ok(vec![before])
+}
+
+/// Asks leave to run a function on the host.
+fn fallback(call: &mut Call) -> Replies {
+    let name = call.required_text(0, "the function's name")?;
+    match settings::current().fallback {
+        Fallback::Error => fail!(
+            Unsupported,
+            "{name}: this does not run on the device, and 'Fallback' is 'error'. Call it on gather(G)."
+        ),
+        Fallback::Warn if call.session.warned.insert(name.clone()) => {
+            let advice = "warpmex.config('Fallback', 'quiet') silences this.";
+            console::warn(
+                "warpmex:fallback",
+                format!(
+                    "{name} runs on the host, so its arrays are copied there and back. {advice}"
+                ),
+            );
+        }
+        _ => {}
+    }
+    HOST_FALLBACKS.add(1);
+    Ok(Vec::new())
+}

@@ -1,0 +1,227 @@
+//! Results, and their description for the shim.
+
+use std::any::Any;
+use std::ffi::CString;
+use std::ptr::null;
+
+use super::arguments::CLASS_IDS;
+use super::commands::Session;
+use super::handles::Handle;
+use super::shim::*;
+use crate::device::{Fact, Facts};
+use crate::engine::{Array, Engine};
+use crate::error::{Result, fail};
+use crate::runtime::host_memory;
+use crate::types::{Class, DType, Scalar};
+
+pub enum Reply {
+    /// Stays on the device, behind a new handle.
+    Device(Array),
+    /// Comes to the host.
+    Host(Array),
+    Row(DType, Vec<u8>),
+    Text(String),
+    Cell(Vec<Reply>),
+    Struct(Vec<(&'static str, Reply)>),
+}
+
+impl Reply {
+    /// A single number comes back as a host scalar; anything larger stays on the device.
+    pub fn reduced(array: Array) -> Self {
+        if array.count() == 1 { Self::Host(array) } else { Self::Device(array) }
+    }
+
+    pub fn numbers(values: impl IntoIterator<Item = usize>) -> Self {
+        Self::Row(
+            Class::Double.into(),
+            values.into_iter().flat_map(|value| (value as f64).to_le_bytes()).collect(),
+        )
+    }
+
+    pub fn flags(values: impl IntoIterator<Item = bool>) -> Self {
+        Self::Row(Class::Logical.into(), values.into_iter().map(u8::from).collect())
+    }
+}
+
+impl From<Scalar> for Reply {
+    fn from(value: Scalar) -> Self {
+        Self::Row(value.dtype, value.to_bytes())
+    }
+}
+
+impl From<f64> for Reply {
+    fn from(value: f64) -> Self {
+        Scalar::double(value).into()
+    }
+}
+
+impl From<usize> for Reply {
+    fn from(value: usize) -> Self {
+        Self::numbers([value])
+    }
+}
+
+impl From<bool> for Reply {
+    fn from(value: bool) -> Self {
+        Self::flags([value])
+    }
+}
+
+impl From<&str> for Reply {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<Facts> for Reply {
+    fn from(facts: Facts) -> Self {
+        let reply = |fact| match fact {
+            Fact::Text(text) => Self::Text(text),
+            Fact::Number(number) => number.into(),
+        };
+        Self::Struct(facts.into_iter().map(|(name, fact)| (name, reply(fact))).collect())
+    }
+}
+
+const BLANK: wm_output = wm_output {
+    class_id: WM_OTHER,
+    is_complex: false,
+    rank: 0,
+    extents: null(),
+    bytes: 0,
+    data: null(),
+    source: null(),
+    child_count: 0,
+    children: null(),
+    names: null(),
+};
+
+/// A reply as the shim reads it, with everything that its pointers refer to.
+pub struct Encoded {
+    root: wm_output,
+    kept: Vec<Box<dyn Any>>,
+    handles: Vec<Handle>,
+}
+
+impl Encoded {
+    pub fn new(replies: Vec<Reply>, session: &mut Session) -> Result<Box<Self>> {
+        let mut encoded = Box::new(Self { root: BLANK, kept: Vec::new(), handles: Vec::new() });
+        match encoded.encode(Reply::Cell(replies), session) {
+            Ok(root) => encoded.root = root,
+            Err(error) => {
+                encoded.handles.iter().for_each(|&handle| session.handles.remove(handle));
+                return Err(error);
+            }
+        }
+        Ok(encoded)
+    }
+
+    pub fn root(&self) -> &wm_output {
+        &self.root
+    }
+
+    pub fn handles(&self) -> &[Handle] {
+        &self.handles
+    }
+
+    /// The address of values that stay put until the reply is dropped.
+    fn keep<T: 'static>(&mut self, values: Vec<T>) -> *const T {
+        let address = values.as_ptr();
+        self.kept.push(Box::new(values));
+        address
+    }
+
+    fn text(&mut self, text: &str) -> *const u8 {
+        self.keep(CString::new(text.replace('\0', " ")).unwrap_or_default().into_bytes_with_nul())
+    }
+
+    fn numeric(&mut self, dtype: DType, extents: Vec<usize>) -> wm_output {
+        let class_id = CLASS_IDS
+            .iter()
+            .find(|(_, class)| *class == dtype.class)
+            .map_or(WM_OTHER, |&(id, _)| id);
+        let bytes = extents.iter().product::<usize>() * dtype.bytes();
+        wm_output {
+            class_id,
+            is_complex: dtype.complex,
+            rank: extents.len(),
+            extents: self.keep(extents),
+            bytes,
+            ..BLANK
+        }
+    }
+
+    fn container(
+        &mut self,
+        class_id: wm_class,
+        replies: Vec<Reply>,
+        session: &mut Session,
+    ) -> Result<wm_output> {
+        let children = replies
+            .into_iter()
+            .map(|reply| self.encode(reply, session))
+            .collect::<Result<Vec<_>>>()?;
+        let (child_count, extents) = (children.len(), self.keep(vec![1, children.len()]));
+        Ok(wm_output {
+            class_id,
+            rank: 2,
+            extents,
+            child_count,
+            children: self.keep(children),
+            ..BLANK
+        })
+    }
+
+    fn encode(&mut self, reply: Reply, session: &mut Session) -> Result<wm_output> {
+        Ok(match reply {
+            Reply::Device(array) => {
+                let handle = session.handles.add(array);
+                self.handles.push(handle);
+                self.encode(
+                    Reply::Row(Class::Uint64.into(), bytemuck::bytes_of(&handle).to_vec()),
+                    session,
+                )?
+            }
+            Reply::Host(array) if array.count() == 1 => {
+                self.encode(session.engine()?.element(&array, 0)?.into(), session)?
+            }
+            Reply::Host(array) => {
+                let output = self.numeric(array.dtype(), array.shape().extents().to_vec());
+                if !host_memory::has_room(output.bytes) {
+                    fail!(
+                        OutOfMemory,
+                        "the result needs {} bytes on the host, which has {} free.",
+                        output.bytes,
+                        host_memory::free_and_total().0
+                    );
+                }
+                session.engine()?.evaluate(std::slice::from_ref(&array))?;
+                wm_output { source: self.keep(vec![array]).cast(), ..output }
+            }
+            Reply::Row(dtype, bytes) => {
+                let output = self.numeric(dtype, vec![1, bytes.len() / dtype.bytes()]);
+                wm_output { data: self.keep(bytes).cast(), ..output }
+            }
+            Reply::Text(text) => {
+                wm_output { class_id: WM_CHAR, data: self.text(&text).cast(), ..BLANK }
+            }
+            Reply::Cell(replies) => self.container(WM_CELL, replies, session)?,
+            Reply::Struct(fields) => {
+                let (names, replies): (Vec<_>, _) =
+                    fields.into_iter().map(|(name, reply)| (self.text(name), reply)).unzip();
+                wm_output {
+                    names: self.keep(names).cast(),
+                    ..self.container(WM_STRUCT, replies, session)?
+                }
+            }
+        })
+    }
+}
+
+/// # Safety
+/// `output` has a source and belongs to a live [`Encoded`]; `target` has room for its bytes.
+pub unsafe fn fill(engine: &Engine, output: &wm_output, target: *mut u8) -> Result<()> {
+    host_memory::prefer_huge_pages(target, output.bytes);
+    // SAFETY: promised by the caller.
+    unsafe { engine.download(&*output.source.cast::<Array>(), target) }
+}

@@ -1,0 +1,253 @@
+//! Lazy arrays. An operation checks its operands and records a node; a kernel runs only when a
+//! value is needed, with everything still pending fused into it.
+
+mod footprint;
+mod fuse;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use parking_lot::Mutex;
+
+use self::footprint::Footprint;
+pub use self::fuse::{evaluate, fuse, writing_step};
+use crate::device::{Buffer, Device};
+use crate::error::Result;
+use crate::ir::Builder;
+use crate::ops::{Num, Operation};
+use crate::types::{Class, DType, Dialect, Layout, Scalar, Shape};
+
+/// An array on the device. It is a value: nothing changes its elements.
+#[derive(Clone)]
+pub struct Array(Arc<Node>);
+
+struct Node {
+    dtype: DType,
+    shape: Shape,
+    state: Mutex<State>,
+    /// Whether a kernel has already computed it without storing it.
+    was_fused: AtomicBool,
+}
+
+#[derive(Clone)]
+enum State {
+    Stored(Buffer),
+    Constant(Scalar),
+    /// Each element's own position, from 0, as a `uint64`.
+    Positions,
+    Pending(Arc<Pending>),
+}
+
+struct Pending {
+    recipe: Recipe,
+    operands: Vec<Array>,
+    /// An upper bound, since shared operands count once for each use.
+    footprint: Footprint,
+    can_fail: bool,
+    /// Whether it is no dearer to recompute than to read, so that storing it never pays.
+    free: bool,
+}
+
+/// A function of the library's own, applied to each element.
+pub type Formula = for<'b> fn(&[Num<'b>]) -> Num<'b>;
+
+enum Recipe {
+    Operation(&'static Operation, Dialect),
+    Formula(&'static str, Formula),
+    /// The operand's elements, in the order that the layout picks them.
+    View(Layout),
+}
+
+impl Array {
+    fn new(dtype: DType, shape: Shape, state: State) -> Self {
+        Self(Arc::new(Node { dtype, shape, state: Mutex::new(state), was_fused: false.into() }))
+    }
+
+    pub fn stored(buffer: Buffer, dtype: DType, shape: Shape) -> Self {
+        assert_eq!(buffer.len(), shape.count() * dtype.bytes());
+        Self::new(dtype, shape, State::Stored(buffer))
+    }
+
+    pub fn filled(value: Scalar, shape: Shape) -> Self {
+        Self::new(value.dtype, shape, State::Constant(value))
+    }
+
+    pub fn scalar(value: Scalar) -> Self {
+        Self::filled(value, Shape::scalar())
+    }
+
+    /// The indices of a layout, as a `uint64` array.
+    pub fn indices(layout: Layout, shape: Shape) -> Result<Self> {
+        let all = Self::new(
+            Class::Uint64.into(),
+            Shape::new([layout.last_index() + 1])?,
+            State::Positions,
+        );
+        Ok(all.rearranged(layout, shape))
+    }
+
+    pub fn dtype(&self) -> DType {
+        self.0.dtype
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.shape.count()
+    }
+
+    /// The value of every element, if it is known without a kernel.
+    pub fn constant(&self) -> Option<Scalar> {
+        if let State::Constant(value) = self.state() { Some(value) } else { None }
+    }
+
+    pub fn is_stored(&self) -> bool {
+        matches!(self.state(), State::Stored(_))
+    }
+
+    fn state(&self) -> State {
+        self.0.state.lock().clone()
+    }
+
+    fn pending(&self) -> Option<Arc<Pending>> {
+        if let State::Pending(pending) = self.state() { Some(pending) } else { None }
+    }
+
+    fn can_fail(&self) -> bool {
+        self.pending().is_some_and(|pending| pending.can_fail)
+    }
+
+    fn is_free(&self) -> bool {
+        self.pending().is_none_or(|pending| pending.free)
+    }
+
+    fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// The elements, evaluating them if need be.
+    pub fn buffer(&self, device: &Arc<Device>) -> Result<Buffer> {
+        loop {
+            if let State::Stored(buffer) = self.state() {
+                return Ok(buffer);
+            }
+            evaluate(device, std::slice::from_ref(self))?;
+        }
+    }
+
+    /// Records an elementwise operation, with implicit expansion.
+    pub fn apply(
+        device: &Arc<Device>,
+        operation: &'static Operation,
+        dialect: Dialect,
+        operands: Vec<Array>,
+    ) -> Result<Self> {
+        let typing =
+            operation.typing(&operands.iter().map(Array::dtype).collect::<Vec<_>>(), dialect)?;
+        let shape = common_shape(&operands).map_err(|error| error.within(operation.name))?;
+        Self::record(
+            device,
+            Recipe::Operation(operation, dialect),
+            operands,
+            typing.result,
+            shape,
+            typing.can_fail,
+        )
+    }
+
+    /// Records a formula, with implicit expansion.
+    pub fn formula(
+        device: &Arc<Device>,
+        name: &'static str,
+        formula: Formula,
+        operands: Vec<Array>,
+    ) -> Result<Self> {
+        let builder = Builder::default();
+        let dtype = formula(
+            &operands
+                .iter()
+                .map(|operand| Num::parameter(&builder, operand.dtype()))
+                .collect::<Vec<_>>(),
+        )
+        .dtype();
+        let shape = common_shape(&operands).map_err(|error| error.within(name))?;
+        Self::record(
+            device,
+            Recipe::Formula(name, formula),
+            operands,
+            dtype,
+            shape,
+            builder.finish(&[]).can_fail(),
+        )
+    }
+
+    fn record(
+        device: &Arc<Device>,
+        recipe: Recipe,
+        operands: Vec<Array>,
+        dtype: DType,
+        shape: Shape,
+        can_fail: bool,
+    ) -> Result<Self> {
+        let footprint = Footprint::within_limits(device, &operands)?;
+        let can_fail = can_fail || operands.iter().any(Array::can_fail);
+        let pending = Pending { recipe, operands, footprint, can_fail, free: false };
+        Ok(Self::new(dtype, shape, State::Pending(Arc::new(pending))))
+    }
+
+    /// The elements that `layout` picks. A selection evaluates its source, so that every element
+    /// is checked and a stencil in a loop does not compute each value many times.
+    pub fn view(&self, device: &Arc<Device>, layout: Layout, shape: Shape) -> Result<Self> {
+        let distinct: usize =
+            layout.axes().iter().filter(|axis| axis.stride != 0).map(|axis| axis.extent).product();
+        if distinct < self.count() && !self.is_free() {
+            self.buffer(device)?;
+        }
+        Footprint::within_limits(device, std::slice::from_ref(self))?;
+        Ok(self.rearranged(layout, shape))
+    }
+
+    /// The same elements in another shape of the same count.
+    pub fn reshaped(&self, device: &Arc<Device>, shape: Shape) -> Result<Self> {
+        if shape == *self.shape() {
+            Ok(self.clone())
+        } else {
+            self.view(device, Layout::dense(self.count()), shape)
+        }
+    }
+
+    pub fn expanded(&self, device: &Arc<Device>, shape: &Shape) -> Result<Self> {
+        if shape == self.shape() {
+            Ok(self.clone())
+        } else {
+            self.view(device, Layout::expanding(self.shape(), shape), shape.clone())
+        }
+    }
+
+    fn rearranged(&self, layout: Layout, shape: Shape) -> Self {
+        assert_eq!(layout.count(), shape.count());
+        let state = match self.state() {
+            State::Constant(value) => State::Constant(value),
+            State::Stored(buffer) if layout == Layout::dense(self.count()) => State::Stored(buffer),
+            _ => {
+                let operands = vec![self.clone()];
+                let footprint = Footprint::estimate(&operands);
+                State::Pending(Arc::new(Pending {
+                    recipe: Recipe::View(layout),
+                    operands,
+                    footprint,
+                    can_fail: self.can_fail(),
+                    free: self.is_free(),
+                }))
+            }
+        };
+        Self::new(self.dtype(), shape, state)
+    }
+}
+
+/// The shape to which all of the arrays expand.
+pub fn common_shape(arrays: &[Array]) -> Result<Shape> {
+    arrays.iter().try_fold(Shape::scalar(), |shape, array| shape.expanded_with(array.shape()))
+}

@@ -1,0 +1,154 @@
+//! The one program form that both back ends run: typed operations on one element, with locals,
+//! branches and loops. Every value is real; `ops` splits complex ones into their parts.
+
+mod builder;
+mod integer;
+pub mod lanes;
+mod libmvec;
+mod primitive;
+mod value;
+
+use std::hash::Hash;
+
+pub use builder::{Builder, Var};
+pub use primitive::Primitive;
+pub use value::{Operand, Val};
+
+use crate::error::ErrorKind;
+use crate::types::{Class, DType};
+
+/// The most values that one [`Statement::Report`] carries.
+pub const MAX_REPORTED: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reg(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub usize);
+
+/// Where a register's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Parameter,
+    Constant(u64),
+    /// An argument of the launch: the same for every element, and no part of the compiled code.
+    Uniform(usize),
+    /// Written once, and read only inside the block that writes it.
+    Temporary,
+    /// Written by [`Statement::Assign`], which is how a value leaves a block.
+    Local,
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Register {
+    pub class: Class,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Repeat {
+    Once,
+    /// A loop of ours, known to end soon.
+    Bounded,
+    /// A loop that must watch for Ctrl-C.
+    Unbounded,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Statement {
+    Apply {
+        target: Reg,
+        primitive: Primitive,
+        operands: Vec<Reg>,
+    },
+    /// Converts as the host does: to an integer it rounds and saturates, and NaN becomes 0.
+    Cast {
+        target: Reg,
+        source: Reg,
+    },
+    Assign {
+        target: Reg,
+        source: Reg,
+    },
+    /// Reads a table at a `uint64` index. Past the end it gives 0.
+    Load {
+        target: Reg,
+        table: usize,
+        index: Reg,
+    },
+    If {
+        condition: Reg,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    Block {
+        label: Label,
+        repeat: Repeat,
+        body: Vec<Statement>,
+    },
+    /// Goes on after the enclosing block with this label.
+    Exit(Label),
+    /// Sends values to the host. If the site is an error, this element goes no further.
+    Report {
+        site: usize,
+        values: Vec<Reg>,
+    },
+}
+
+/// A place in a program that reports to the host.
+#[derive(Clone, Debug, Hash)]
+pub struct Site {
+    /// `None` for output that is only printed.
+    pub error: Option<ErrorKind>,
+    /// The host function that formats it. Without one, the pieces are joined into the message.
+    pub formatter: Option<&'static str>,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Piece {
+    Text(String),
+    /// Takes the next value of the report, or two if it is complex.
+    Value(DType),
+}
+
+/// A function of one element.
+#[derive(Debug, Default, Hash)]
+pub struct Program {
+    pub registers: Vec<Register>,
+    pub parameters: Vec<Reg>,
+    pub results: Vec<Reg>,
+    pub body: Vec<Statement>,
+    pub sites: Vec<Site>,
+    pub labels: usize,
+    /// A rough count of machine instructions, which decides how far kernels unroll.
+    pub weight: usize,
+    pub may_not_end: bool,
+    /// Equal for equal programs: the key of every cache of compiled code.
+    pub fingerprint: u128,
+}
+
+impl Program {
+    pub fn class(&self, reg: Reg) -> Class {
+        self.registers[reg.0].class
+    }
+
+    pub fn result_classes(&self) -> Vec<Class> {
+        self.results.iter().map(|&reg| self.class(reg)).collect()
+    }
+
+    pub fn can_fail(&self) -> bool {
+        self.sites.iter().any(|site| site.error.is_some())
+    }
+
+    pub fn prints(&self) -> bool {
+        self.sites.iter().any(|site| site.error.is_none())
+    }
+}
+
+/// A 128-bit hash, wide enough to stand for the value itself.
+pub fn fingerprint(value: &impl Hash) -> u128 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.digest128()
+}

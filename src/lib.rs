@@ -1,0 +1,17 @@
+//! The GPU for Octave and MATLAB. This crate is the MEX file; `docs/architecture.md` is its map.
+
+mod cpu;
+mod cuda;
+mod device;
+mod engine;
+mod error;
+mod gateway;
+mod graph;
+mod ir;
+mod ops;
+mod runtime;
+mod types;
+
+/// For the build alone; it is no part of the interface.
+#[doc(hidden)]
+pub use gateway::methods::generate as generated_methods;

@@ -1,0 +1,109 @@
+//! Comparisons, and the greater or lesser of two values.
+
+use std::f64::consts::PI;
+
+use super::{Call, Num, wide};
+use crate::error::Result;
+use crate::ir::Val;
+use crate::types::{Class, Dialect};
+
+/// Two values of one class that compare as the host compares `x` and `y`.
+fn comparable<'b>(x: Val<'b>, y: Val<'b>) -> (Val<'b>, Val<'b>) {
+    let both = |class| (x.to(class), y.to(class));
+    match (x.class(), y.class()) {
+        (a, b) if a == b || b == Class::Logical => both(a),
+        (a, b) if a.is_float() && b.is_float() => both(Class::Single),
+        (a, b) if a.is_wide_integer() && b.is_float() => wide::comparable(x, y),
+        (a, b) if a.is_integer() && b.is_float() => both(Class::Double),
+        (Class::Uint64, _) => (x.unless(y.lt(0.0), 1.0), y.to(Class::Uint64)),
+        (a, b) if a.is_integer() && b != Class::Uint64 => both(Class::Int64),
+        _ => {
+            let (y, x) = comparable(y, x);
+            (x, y)
+        }
+    }
+}
+
+pub fn equal<'b>(x: Num<'b>, y: Num<'b>) -> Val<'b> {
+    let same = |a, b| {
+        let (a, b) = comparable(a, b);
+        a.eq(b)
+    };
+    let re = same(x.re, y.re);
+    if x.im.or(y.im).is_some() { re & same(x.imag(), y.imag()) } else { re }
+}
+
+/// Two reals that order as `x` and `y` do. Complex values go by magnitude, then angle.
+pub fn ordered<'b>(x: Num<'b>, y: Num<'b>) -> (Val<'b>, Val<'b>) {
+    if x.im.or(y.im).is_none() {
+        return comparable(x.re, y.re);
+    }
+    let (builder, class) = (x.builder(), x.class().floating_with(y.class()));
+    let operands = [x.to(class), y.to(class)];
+    let keys = operands.map(|z| builder.var(z.magnitude()));
+    builder.when(keys[0].get().eq(keys[1].get()), || {
+        for (key, angle) in keys.iter().zip(operands.map(Num::angle)) {
+            key.set(angle.unless(angle.eq(-PI), PI));
+        }
+    });
+    (keys[0].get(), keys[1].get())
+}
+
+pub(super) fn relation<'b>(
+    call: &Call<'b>,
+    holds: fn(Val<'b>, Val<'b>) -> Val<'b>,
+) -> Result<Num<'b>> {
+    let (x, y) = match call.dialect {
+        Dialect::Octave => ordered(call.x, call.y),
+        Dialect::Matlab => comparable(call.x.re, call.y.re),
+    };
+    Ok(holds(x, y).into())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extreme {
+    Least,
+    Greatest,
+}
+
+impl Extreme {
+    pub fn name(self) -> &'static str {
+        if self == Self::Least { "min" } else { "max" }
+    }
+
+    /// Whether `x` is strictly further towards this end than `y`.
+    pub fn beats<'b>(self, x: Val<'b>, y: Val<'b>) -> Val<'b> {
+        if self == Self::Least { x.lt(y) } else { x.gt(y) }
+    }
+
+    /// The one of two reals nearer this end, skipping NaN.
+    pub fn pick<'b>(self, x: Val<'b>, y: Val<'b>) -> Val<'b> {
+        if self == Self::Least { x.min(y) } else { x.max(y) }
+    }
+}
+
+/// Two-argument `min` and `max`.
+pub(super) fn extreme<'b>(call: &Call<'b>, end: Extreme) -> Result<Num<'b>> {
+    let (a, b) = (call.x.class(), call.y.class());
+    let class = match (a.is_integer(), b.is_integer()) {
+        _ if a == b => a,
+        (true, true) if a.is_signed_integer() == b.is_signed_integer() => {
+            std::cmp::max_by_key(a, b, |c| c.bytes())
+        }
+        _ => call.x.dtype().arithmetic_with(call.y.dtype())?.class,
+    };
+    if call.x.im.or(call.y.im).is_none() {
+        return Ok(end.pick(call.x.re.to(class), call.y.re.to(class)).into());
+    }
+    call.x.dtype().arithmetic_with(call.y.dtype())?;
+    let (x, y) = (call.x.to(class), call.y.to(class));
+    let take_y = match call.dialect {
+        // Octave looks at magnitudes only here, and keeps a NaN.
+        Dialect::Octave => !x.is_nan() & (y.is_nan() | end.beats(y.magnitude(), x.magnitude())),
+        Dialect::Matlab => {
+            let (x_key, y_key) = ordered(x, y);
+            x.is_nan() | end.beats(y_key, x_key)
+        }
+    };
+    Ok(x.unless(take_y, y))
+}

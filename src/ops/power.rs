@@ -1,0 +1,125 @@
+//! `x .^ y` for every pair of classes.
+
+use super::wide::Signed;
+use super::{Call, Num, complex};
+use crate::error::{ErrorKind, Result};
+use crate::ir::{Primitive, Repeat, Val, Var};
+use crate::types::Class::{self, Double, Single, Uint64};
+
+pub(super) fn power<'b>(call: &Call<'b>) -> Result<Num<'b>> {
+    let (x, y) = (call.x, call.y);
+    let dtype = x.dtype().arithmetic_with(y.dtype())?;
+    Ok(match dtype.class {
+        class if class.is_integer() => integer_power(x.re, y.re, class).into(),
+        class if y.im.is_none() && y.re.known().is_some_and(|y| y.to_f64() == 2.0) => {
+            x.to(class) * x.to(class)
+        }
+        class if dtype.complex => complex_power(x.widen(dtype), y.to(class)),
+        class => real_power(call.name, x.re.to(class), y.re).into(),
+    })
+}
+
+fn is_odd(whole: Val) -> Val {
+    if whole.class().is_float() {
+        whole.is_whole() & !(whole * 0.5).is_whole()
+    } else {
+        (whole & 1.0).ne(0.0)
+    }
+}
+
+fn real_power<'b>(name: &str, x: Val<'b>, exponent: Val<'b>) -> Val<'b> {
+    let builder = x.builder();
+    let y = exponent.to(x.class());
+    if y.known().is_none_or(|y| y.to_f64().fract() != 0.0) {
+        let message = format!(
+            "{name}: ({{}})^{{}} is complex, but the arrays are real. Pass complex(x) as the base to allow that."
+        );
+        let fractional = (y - y.trunc()).abs().gt(0.0);
+        builder
+            .when(fractional, || builder.fail_if(x.lt(0.0), ErrorKind::Domain, &message, &[x, y]));
+    }
+    let result = x.pow(y);
+    if (x.class(), exponent.class()) != (Single, Double) {
+        return result;
+    }
+    // Past 2^24 every single is even, but the sign belongs to the exponent as given.
+    let signed = builder.var(result);
+    builder.when(is_odd(exponent) & !is_odd(y), || signed.set(result.copysign(x)));
+    signed.get()
+}
+
+/// Exact where base and exponent are whole; otherwise rounded from a double, as on the host.
+fn integer_power<'b>(x: Val<'b>, y: Val<'b>, class: Class) -> Val<'b> {
+    let builder = x.builder();
+    let whole = |value: Val<'b>| {
+        if value.class().is_float() { value.is_whole() } else { builder.truth(true) }
+    };
+    let (base, exponent) = (Signed::of(x), Signed::of(y));
+    let mut exact = whole(x) & whole(y);
+    if x.class().is_float() || y.class().is_float() {
+        exact = exact & (!exponent.negative | base.size.eq(1.0));
+    }
+    let result = builder.declare(class);
+    builder.branch(
+        exact,
+        || {
+            // Between two integers, a negative exponent truncates.
+            let size = base
+                .size
+                .with(Primitive::WholePower, exponent.size)
+                .unless(exponent.negative, base.size.eq(1.0).to(Uint64));
+            result.set(Signed { negative: base.negative & is_odd(y), size }.to(class));
+        },
+        || result.set(x.to(Double).pow(y.to(Double)).to(class)),
+    );
+    result.get()
+}
+
+/// A complex local.
+struct Pair<'b>([Var<'b>; 2]);
+
+impl<'b> Pair<'b> {
+    fn new(value: Num<'b>) -> Self {
+        Self([value.re, value.imag()].map(|part| value.builder().var(part)))
+    }
+
+    fn get(&self) -> Num<'b> {
+        Num::complex(self.0[0].get(), self.0[1].get())
+    }
+
+    fn set(&self, value: Num<'b>) {
+        self.0[0].set(value.re);
+        self.0[1].set(value.imag());
+    }
+}
+
+/// Whole exponents multiply, so that `1i^2` is exactly -1.
+fn complex_power<'b>(x: Num<'b>, y: Num<'b>) -> Num<'b> {
+    let builder = x.builder();
+    let one = Num::from(x.re.literal(1.0));
+    let result = Pair::new(one);
+    let multiply = || {
+        let (rest, square) = (builder.var(y.re.abs().to(Class::Uint32)), Pair::new(x));
+        result.set(one.unless(is_odd(rest.get()), x));
+        builder.block(Repeat::Bounded, |done| {
+            rest.set(rest.get() >> 1.0);
+            builder.exit_if(rest.get().eq(0.0), done);
+            square.set(square.get() * square.get());
+            builder.when(is_odd(rest.get()), || result.set(result.get() * square.get()));
+        });
+        builder.when(y.re.lt(0.0), || result.set(one / result.get()));
+    };
+    let by_logarithm = || {
+        let general = match y.im {
+            Some(_) => complex::exp(y * complex::log(x)),
+            None => complex::polar(x.magnitude().pow(y.re), x.angle() * y.re),
+        };
+        result.set(general.unless(!x.is_nonzero() & y.re.gt(0.0), x.re.literal(0.0).into()));
+    };
+    builder.branch(
+        y.imag().eq(0.0) & y.re.is_whole() & y.re.abs().lt(2f64.powi(31)),
+        multiply,
+        by_logarithm,
+    );
+    result.get()
+}

@@ -1,0 +1,52 @@
+//! Text on its way to the user. Rust never calls the host, so it waits here for the shim.
+
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
+
+use crate::types::Scalar;
+
+/// A call that a user's function made on the device, for the M side to repeat on the host.
+pub struct HostCall {
+    pub function: &'static str,
+    pub arguments: Vec<Argument>,
+}
+
+pub enum Argument {
+    Text(String),
+    Value(Scalar),
+}
+
+pub struct Warning {
+    pub identifier: &'static str,
+    pub message: String,
+}
+
+static WARNINGS: Mutex<VecDeque<Warning>> = Mutex::new(VecDeque::new());
+static CALLS: Mutex<Vec<HostCall>> = Mutex::new(Vec::new());
+static LOG: Mutex<String> = Mutex::new(String::new());
+
+pub fn warn(identifier: &'static str, message: String) {
+    WARNINGS.lock().push_back(Warning { identifier, message });
+}
+
+pub fn next_warning() -> Option<Warning> {
+    WARNINGS.lock().pop_front()
+}
+
+pub fn queue_call(call: HostCall) {
+    CALLS.lock().push(call);
+}
+
+pub fn take_calls() -> Vec<HostCall> {
+    std::mem::take(&mut CALLS.lock())
+}
+
+/// Keeps text that is too long for a message, for `warpmex.lastlog`.
+pub fn set_log(text: String) {
+    *LOG.lock() = text;
+}
+
+pub fn log() -> String {
+    LOG.lock().clone()
+}

@@ -1,0 +1,61 @@
+"""Compiles every kernel that the suite made with the real NVRTC, against a register budget.
+
+    budget.py SOURCES NVRTC_12_FOLDER NVRTC_13_FOLDER
+
+Each kernel is compiled for an H100. Every fourth is also compiled for the oldest or the newest card.
+"""
+
+import ctypes
+import functools
+import re
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+MAX_REGISTERS = 168
+OPTIONS = ["--std=c++17", "--fmad=false", "--ptxas-options=-v", "-w", "--no-cache"]
+
+
+@functools.cache
+def library(folder):
+    ctypes.CDLL(str(next(Path(folder).glob("nvidia/*/lib/libnvrtc-builtins.so.*"))))
+    return ctypes.CDLL(str(next(Path(folder).glob("nvidia/*/lib/libnvrtc.so.*"))))
+
+
+def compile_log(folder, architecture, source):
+    nvrtc, program, size = library(folder), ctypes.c_void_p(), ctypes.c_size_t()
+    options = [f"--gpu-architecture=sm_{architecture}".encode(), *map(str.encode, OPTIONS)]
+    nvrtc.nvrtcCreateProgram(ctypes.byref(program), source, b"kernel.cu", 0, None, None)
+    nvrtc.nvrtcCompileProgram(program, len(options), (ctypes.c_char_p * len(options))(*options))
+    nvrtc.nvrtcGetProgramLogSize(program, ctypes.byref(size))
+    log = ctypes.create_string_buffer(size.value)
+    nvrtc.nvrtcGetProgramLog(program, log)
+    nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
+    return log.value.decode()
+
+
+def problem(job):
+    path, folder, architecture = job
+    log = compile_log(folder, architecture, path.read_bytes())
+    registers = re.search(r"Used (\d+) registers", log)
+    spilled = sum(map(int, re.findall(r"(\d+) bytes spill stores", log)))
+    if not registers:
+        return f"{path.name} does not compile for sm_{architecture}:\n{log[:1500]}"
+    if spilled or int(registers[1]) > MAX_REGISTERS:
+        return f"{path.name} on sm_{architecture}: {registers[1]} registers, {spilled} bytes spilled"
+    return None
+
+
+def main():
+    sources, nvrtc_12, nvrtc_13 = sys.argv[1:]
+    paths = sorted(Path(sources).glob("*.cu"))
+    jobs = [(path, nvrtc_12, 90) for path in paths]
+    jobs += [(path, nvrtc_12, 50) for path in paths[::8]] + [(path, nvrtc_13, 120) for path in paths[4::8]]
+    with ProcessPoolExecutor() as pool:
+        problems = [found for found in pool.map(problem, jobs) if found]
+    print(*problems, f"budget: {len(jobs) - len(problems)} passed, {len(problems)} failed", sep="\n")
+    sys.exit(bool(problems) or not paths)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+// Lets CUDA source compile as host C++. It includes no system header, which keeps that quick.
+#include "thread.hpp"
+
+static Thread emulated;
+#define threadIdx emulated.thread
+#define blockIdx emulated.block
+#define blockDim emulated.block_size
+
+#define __global__
+#define __device__
+#define __forceinline__ inline
+#define __noinline__
+#define __shared__ static
+#define memcpy __builtin_memcpy
+
+struct alignas(8) uint2 { unsigned x, y; };
+struct alignas(16) uint4 { unsigned x, y, z, w; };
+
+// A GPU faults on a misaligned access, where the host would not.
+template <class T> static bool __isGlobal(T* address) {
+  if ((unsigned long)address % sizeof(T)) __builtin_trap();
+  return true;
+}
+#define __builtin_assume(fact) (void)(fact)
+template <class T> static T __ldg(const T* address) { return __isGlobal(address), *address; }
+
+static void __syncthreads() { emulated.sync_block(); }
+static void __syncwarp() { emulated.exchange(0, 0); }
+static void __threadfence() {}
+template <class T> static T __shfl_sync(unsigned, T value, int from_lane) {
+  unsigned long long bits = 0;
+  memcpy(&bits, &value, sizeof value);
+  bits = emulated.exchange(bits, from_lane & 31);
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+// Threads take turns, so these need no care; only atomicMin can meet a write from the host.
+template <class T> static T atomicCAS(T* at, T expected, T value) { return __sync_val_compare_and_swap(at, expected, value); }
+template <class T> static T atomicExch(T* at, T value) { T old = *at; return *at = value, old; }
+template <class T> static T atomicAdd(T* at, T value) { return atomicExch(at, T(*at + value)); }
+template <class T> static T atomicMin(T* at, T value) {
+  for (;;)
+    if (T old = *(volatile T*)at; old <= value || atomicCAS(at, old, value) == old) return old;
+}
+
+static unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
+static unsigned long long __umul64hi(unsigned long long a, unsigned long long b) { return (unsigned __int128)a * b >> 64; }
+static long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+static double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+
+namespace maths {
+#define UNARY(name) \
+  inline double name(double x) { return __builtin_##name(x); } \
+  inline float name(float x) { return __builtin_##name##f(x); }
+#define BINARY(name) \
+  inline double name(double x, double y) { return __builtin_##name(x, y); } \
+  inline float name(float x, float y) { return __builtin_##name##f(x, y); }
+UNARY(fabs) UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(round) UNARY(rint) UNARY(sqrt) UNARY(cbrt)
+UNARY(exp) UNARY(expm1) UNARY(log) UNARY(log1p) UNARY(log2) UNARY(log10)
+UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan)
+UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
+UNARY(erf) UNARY(erfc) UNARY(tgamma) UNARY(lgamma)
+BINARY(fmin) BINARY(fmax) BINARY(copysign) BINARY(hypot) BINARY(atan2) BINARY(pow)
+inline float powf(float x, float y) { return __builtin_powf(x, y); }
+inline double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
+inline float fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
+inline void sincos(double x, double* s, double* c) { __builtin_sincos(x, s, c); }
+}  // namespace maths
+using namespace maths;
+
+#define EMULATOR_ENTRY \
+  extern "C" const Entry entry = {[](const void* args) { warpmex_kernel(*(const Args*)args); }, &emulated, sizeof(Args)};

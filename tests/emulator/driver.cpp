@@ -1,0 +1,183 @@
+// A stand-in CUDA driver. Kernels run on a thread of their own, so the host can wait and cancel.
+//
+// EMULATOR_CARD=old   a small card with a watchdog, whose threads run in reverse order
+// EMULATOR_FAULT      "<function> <code>" fails that function; "<n> <code>" fails the nth call from
+//                     now, then removes the variable
+#include <dlfcn.h>
+#include <sys/mman.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <future>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "thread.hpp"
+
+namespace {
+
+typedef unsigned long long Address;
+enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NOT_READY = 600, ILLEGAL_ADDRESS = 700, OUT_OF_RESOURCES = 701, LAUNCH_FAILED = 719 };
+constexpr size_t PAGE = 4096, MEMORY = 2ull << 30;
+
+const bool old_card = getenv("EMULATOR_CARD") && !strcmp(getenv("EMULATOR_CARD"), "old");
+const int registers = old_card ? 200 : 40, registers_per_block = old_card ? 32768 : 65536;
+const unsigned max_grid = old_card ? 100 : 0x7fffffff;
+
+std::mutex mutex;
+int sticky;
+size_t used;
+std::map<Address, size_t> allocations;
+
+struct Stream {
+  std::future<bool> kernel;
+
+  int finish() {
+    if (kernel.valid() && !kernel.get()) sticky = LAUNCH_FAILED;
+    return sticky;
+  }
+};
+
+int injected(const char* function) {
+  std::lock_guard<std::mutex> lock(mutex);
+  static int calls;
+  char target[64];
+  int code;
+  const char* fault = getenv("EMULATOR_FAULT");
+  if (sticky || !fault || sscanf(fault, "%63s %d", target, &code) != 2) return calls = 0, sticky;
+  if (atoi(target) == ++calls) unsetenv("EMULATOR_FAULT");
+  else if (strcmp(target, function)) return 0;
+  calls = 0;
+  if (code >= ILLEGAL_ADDRESS && code != OUT_OF_RESOURCES) sticky = code;
+  return code;
+}
+
+#define MAY_FAIL if (int code = injected(__func__)) return code
+
+size_t mapped_bytes(size_t bytes) { return (bytes + PAGE - 1) / PAGE * PAGE + 2 * PAGE; }
+
+bool is_allocated(Address address, size_t bytes) {
+  std::lock_guard<std::mutex> lock(mutex);
+  auto after = allocations.upper_bound(address);
+  return after != allocations.begin() && (--after, address + bytes <= after->first + after->second);
+}
+
+int copy(void* target, const void* source, Address on_device, size_t bytes, Stream* stream) {
+  if (!is_allocated(on_device, bytes)) return INVALID_VALUE;
+  if (int code = stream->finish()) return code;
+  return memcpy(target, source, bytes), 0;
+}
+
+}  // namespace
+
+extern "C" {
+
+int cuInit(unsigned) { return injected(__func__); }
+int cuDriverGetVersion(int* version) { MAY_FAIL; return *version = 12090, 0; }
+int cuDeviceGetCount(int* count) { MAY_FAIL; return *count = 1, 0; }
+int cuDeviceGet(int* device, int) { MAY_FAIL; return *device = 0, 0; }
+int cuDeviceGetName(char* name, int, int) { MAY_FAIL; return strcpy(name, "Emulated GPU"), 0; }
+int cuDevicePrimaryCtxRetain(void** context, int) { MAY_FAIL; return *context = &mutex, 0; }
+int cuCtxSetCurrent(void*) { return injected(__func__); }
+
+int cuGetErrorName(int code, const char** name) {
+  static const std::map<int, const char*> names = {
+      {1, "CUDA_ERROR_INVALID_VALUE"}, {2, "CUDA_ERROR_OUT_OF_MEMORY"}, {700, "CUDA_ERROR_ILLEGAL_ADDRESS"},
+      {701, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"}, {702, "CUDA_ERROR_LAUNCH_TIMEOUT"}, {719, "CUDA_ERROR_LAUNCH_FAILED"}};
+  return names.count(code) ? (*name = names.at(code), 0) : (*name = nullptr, INVALID_VALUE);
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int) {
+  MAY_FAIL;
+  const std::map<int, int> attributes = {
+      {1, 1024}, {5, max_grid}, {8, 49152}, {12, registers_per_block}, {16, old_card ? 1 : 4}, {17, old_card}, {39, 2048},
+      {75, old_card ? 5 : 9}, {76, 0}, {81, 65536}, {82, 65536}, {106, 32}};
+  return *value = attributes.at(attribute), 0;
+}
+
+int cuMemGetInfo_v2(size_t* free, size_t* total) { MAY_FAIL; return *free = MEMORY - used, *total = MEMORY, 0; }
+
+// Each block is poisoned, and ends at a page that may not be touched.
+int cuMemAlloc_v2(Address* address, size_t bytes) {
+  MAY_FAIL;
+  std::lock_guard<std::mutex> lock(mutex);
+  if (bytes > MEMORY - used) return OUT_OF_MEMORY;
+  const size_t span = mapped_bytes(bytes);
+  char* base = (char*)mmap(nullptr, span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mprotect(base + PAGE, span - 2 * PAGE, PROT_READ | PROT_WRITE);
+  memset(base + PAGE, 0xfd, span - 2 * PAGE);
+  *address = Address(base + span - PAGE - bytes) / 256 * 256;
+  used += allocations[*address] = bytes;
+  return 0;
+}
+
+int cuMemFree_v2(Address address) {
+  std::lock_guard<std::mutex> lock(mutex);
+  const size_t bytes = allocations.at(address);
+  used -= bytes;
+  allocations.erase(address);
+  return munmap((void*)(address / PAGE * PAGE - PAGE), mapped_bytes(bytes));
+}
+
+int cuMemHostAlloc(void** address, size_t bytes, unsigned) { MAY_FAIL; return *address = memset(malloc(bytes), 0xfd, bytes), 0; }
+int cuMemFreeHost(void* address) { return free(address), 0; }
+
+int cuMemcpyHtoDAsync_v2(Address target, const void* source, size_t bytes, Stream* stream) {
+  MAY_FAIL;
+  return copy((void*)target, source, target, bytes, stream);
+}
+
+int cuMemcpyDtoHAsync_v2(void* target, Address source, size_t bytes, Stream* stream) {
+  MAY_FAIL;
+  return copy(target, (void*)source, source, bytes, stream);
+}
+
+int cuStreamCreate(Stream** stream, unsigned) { MAY_FAIL; return *stream = new Stream, 0; }
+int cuStreamDestroy_v2(Stream* stream) { return delete stream, 0; }
+int cuStreamSynchronize(Stream* stream) { return stream->finish(), injected(__func__); }
+
+int cuStreamQuery(Stream* stream) {
+  MAY_FAIL;
+  const bool busy = stream->kernel.valid() && stream->kernel.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;
+  return busy ? NOT_READY : stream->finish();
+}
+
+typedef std::chrono::steady_clock::time_point Event;
+int cuEventCreate(Event** event, unsigned) { MAY_FAIL; return *event = new Event, 0; }
+int cuEventDestroy_v2(Event* event) { return delete event, 0; }
+int cuEventRecord(Event* event, Stream* stream) { MAY_FAIL; return stream->finish(), *event = Event::clock::now(), 0; }
+int cuEventElapsedTime(float* milliseconds, Event* start, Event* end) {
+  MAY_FAIL;
+  return *milliseconds = std::chrono::duration<float, std::milli>(*end - *start).count(), 0;
+}
+
+int cuModuleLoadData(void** module, const char* path) {
+  MAY_FAIL;
+  *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  return *module ? 0 : (fprintf(stderr, "%s\n", dlerror()), INVALID_VALUE);
+}
+
+int cuModuleUnload(void* module) { return dlclose(module); }
+int cuModuleGetFunction(void** function, void* module, const char*) { MAY_FAIL; return *function = dlsym(module, "entry"), 0; }
+
+// The largest block is left at the card's, so that only the planner keeps a launch within its registers.
+int cuFuncGetAttribute(int* value, int attribute, void*) {
+  MAY_FAIL;
+  return *value = attribute == 0 ? 1024 : attribute == 4 ? registers : 0, 0;
+}
+
+int cuLaunchKernel(const Entry* entry, unsigned blocks, unsigned, unsigned, unsigned block_size, unsigned, unsigned, unsigned,
+                   Stream* stream, char** parameters, void**) {
+  MAY_FAIL;
+  if (!blocks || blocks > max_grid || !block_size || block_size % 32 || entry->argument_bytes > 4096) return INVALID_VALUE;
+  if (int(block_size) * registers > registers_per_block) return OUT_OF_RESOURCES;
+  if (int code = stream->finish()) return code;
+  std::vector<char> argument(parameters[0], parameters[0] + entry->argument_bytes);
+  stream->kernel = std::async(std::launch::async, [=] { return run_grid(*entry, argument.data(), blocks, block_size, old_card); });
+  return 0;
+}
+}

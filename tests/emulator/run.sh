@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Checks the CUDA back end with no GPU. The product is unchanged: it loads a stand-in driver and a
+# stand-in NVRTC, which run its kernels as host C++. With arguments, runs only those tests, once.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+work=${EMULATOR_FOLDER:-$(mktemp -d)}
+[ -n "${EMULATOR_FOLDER:-}" ] || trap 'rm -rf "$work"' EXIT
+mkdir -p "$work/sources"
+build() { g++ -std=c++17 -O1 -U_FORTIFY_SOURCE -Wall -Werror -shared -fPIC -pthread "$@"; }
+build "$here/driver.cpp" "$here/scheduler.cpp" -o "$work/libcuda.so"
+build "$here/nvrtc.cpp" -o "$work/libnvrtc.so.12"
+
+export LD_LIBRARY_PATH=$work WARPMEX_CUDA_LIBS=$work WARPMEX_CACHE_DIR=$work/cache WARPMEX_BACKEND=cuda
+export EMULATOR_SOURCES=$work/sources EMULATOR_HEADER=$here/device.hpp
+if [ $# -gt 0 ]; then
+  "$root/tests/run.sh" "$@"
+  exit
+fi
+"$root/tests/run.sh" "$root/tests/octave/suite" "$root/tests/octave/faults"
+# A missing barrier can hide in one thread order. This run is also an old card that drives a display.
+EMULATOR_CARD=old "$root/tests/run.sh" "$root/tests/octave/suite"
+python3 "$here/budget.py" "$work/sources" "$root"/.deps/nvrtc1[23]

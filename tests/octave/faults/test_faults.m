@@ -1,0 +1,89 @@
+function tests = test_faults()
+% These run against the stand-in driver, which fails the calls that EMULATOR_FAULT names.
+    tests = localfunctions();
+end
+
+function restore = inject(fault)
+    setenv('EMULATOR_FAULT', fault);
+    restore = onCleanup(@() unsetenv('EMULATOR_FAULT'));
+end
+
+function test_a_failed_launch_gives_an_error_and_no_array()
+    pending = abs(warpArray([1, -2])).^4;
+    bytes = counter('LiveBytes');
+    fault = inject('cuLaunchKernel 701');
+    raises('outOfResources', @() pending, 'abs, power', 'CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES');
+    assert(counter('LiveBytes'), bytes);
+    clear fault;
+    same(pending, [1, 16]);
+end
+
+function test_a_compiler_failure_is_short_and_keeps_its_log()
+    fault = inject('nvrtc');
+    raises('compile', @() cbrt(erf(warpArray(1:3))), 'erf, cbrt', 'lastlog');
+    contains_text(warpmex.lastlog(), 'an injected fault');
+end
+
+function total = job(x)
+    G = warpArray(x);
+    total = sum(sqrt(G) .* G, 'all') + sum(gather(G + 1)) + trace(warpmex.steermat(0, 2));
+end
+
+function test_a_failure_at_every_call_in_turn()
+    keep = setting('Threads', 1);
+    x = 4 * ones(600000, 1);
+    expected = job(x);
+    bytes = counter('LiveBytes');
+    for call = 1:1000
+        fault = inject(sprintf('%d 1', call));
+        try
+            assert(job(x), expected);
+        catch problem
+            assert(problem.identifier, 'warpmex:device');
+            contains_text(problem.message, 'CUDA_ERROR_INVALID_VALUE');
+        end
+        reached = isempty(getenv('EMULATOR_FAULT'));
+        clear fault;
+        assert(counter('LiveBytes'), bytes);
+        if ~reached
+            break
+        end
+    end
+    assert(call > 20 && ~reached);
+end
+
+function test_a_lost_context_is_remembered()
+    for fault = {'700', '702'; 'device', 'timeout'; 'ILLEGAL_ADDRESS', 'LAUNCH_TIMEOUT'}
+        in_new_octave(sprintf(['G = warpArray(1:3); setenv("EMULATOR_FAULT", "cuLaunchKernel %s");', ...
+                               'raises("%s", @() exp(G), "exp", "%s", "restart"); unsetenv("EMULATOR_FAULT");', ...
+                               'raises("device", @() gather(G), "lost earlier", "exp", "restart");', ...
+                               'warpmex.device("cpu"); raises("stale", @() G + 1); assert(sum(warpArray(1:3)), 6)'], fault{:}));
+    end
+end
+
+function test_an_unusable_gpu_warns_once_and_says_why()
+    code = 'a = warpArray(1:3); assert(sum(a + a), 12); d = warpmex.device(); disp(d.Backend); disp(d.Reason)';
+    output = in_new_octave(code, 'WARPMEX_BACKEND=auto WARPMEX_CUDA_LIBS=/nonexistent');
+    contains_text(output, sprintf('cpu\nNVRTC'), 'pip install');
+    assert(numel(strfind(output, 'running on the CPU')), 1);
+    in_new_octave('raises("device", @() warpArray(1:3), "NVRTC")', 'WARPMEX_CUDA_LIBS=/nonexistent');
+end
+
+function test_no_gpu_is_quiet_unless_one_is_demanded()
+    assert(in_new_octave('disp(sum(warpArray(1:3)))', 'WARPMEX_BACKEND=auto EMULATOR_FAULT="cuInit 100"'), sprintf('6\n'));
+    in_new_octave('raises("needsGpu", @() warpArray(1:3), "no GPU")', 'EMULATOR_FAULT="cuInit 100"');
+end
+
+function test_the_disk_cache_survives_damage()
+    folder = [tempname(), ' cach', char([195, 169])];
+    compilations = @() str2double(in_new_octave('same(warpArray(1:3) * 2, 2:2:6); disp(counter("Compilations"))', ...
+                                                ['WARPMEX_CACHE_DIR="', folder, '"']));
+    assert([compilations(), compilations()], [1, 0]);
+    file = glob(fullfile(folder, '*.kernel'));
+    fclose(fopen(file{1}, 'w'));
+    assert([compilations(), compilations()], [1, 0]);
+    system(['chmod 777 "', folder, '"']);
+    assert(compilations(), 1);
+    delete(file{1});
+    rmdir(folder);
+end

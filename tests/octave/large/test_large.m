@@ -1,0 +1,20 @@
+function tests = test_large()
+% These need a GPU with 40 GB.
+    tests = localfunctions();
+end
+
+function test_indices_past_32_bits()
+    for count = [2^31 + 2, 2^32 + 6]
+        x = false(count, 1);
+        x(end) = true;
+        G = warpArray(x);
+        assert(nthargout(1:2, @max, G), {true, count});
+        assert([sum(G), nnz(~G)], [1, count - 1]);
+        same(sum(reshape(~G, 2, []), 2), count / 2 - [0; 1]);
+        assert(nthargout(1:2, @min, warpmex.wait(uint8(5) - G)), {uint8(4), count});
+    end
+end
+
+function test_a_single_sum_does_not_stall()
+    assert(sum(warpArray(ones(2^24 + 8, 1, 'single'))), single(2^24 + 8));
+end

@@ -1,0 +1,123 @@
+function tests = test_reductions()
+    tests = localfunctions();
+end
+
+function x = whole_numbers(shape)
+% Small whole numbers add exactly in any order.
+    x = randi([-9, 9], shape);
+end
+
+function test_every_way_of_cutting_the_work()
+    shapes = {[1, 1], [7, 1], [1000, 3], [3, 1000], [1025, 4], [64, 300], [5, 70, 3], [16, 2, 130], [70001, 1], [2, 9001]};
+    for shape = shapes
+        x = whole_numbers(shape{1});
+        G = warpArray(x);
+        for dimension = 1:3
+            same(sum(G, dimension), sum(x, dimension), 0, mat2str([shape{1}, dimension]));
+            [m, i] = max(G, [], dimension);
+            [host_m, host_i] = max(x, [], dimension);
+            same(m, host_m);
+            same(i, host_i, 0, mat2str([shape{1}, dimension]));
+        end
+    end
+end
+
+function test_classes_of_results()
+    for name = {'single', 'logical', 'int8', 'uint16', 'int64'}
+        agree({@sum, @prod, @sumsq, @mean, @min, @max, @any, @all, @nnz}, {cast(randi([0, 3], 8, 4), name{1})});
+    end
+    agree({@(x) sum(x, 'double'), @(x) mean(x, 2, 'double')}, {single(whole_numbers([8, 4]))});
+    agree({@(x) sum(x, 'native'), @(x) prod(x, 'native'), @(x) mean(x, 'native')}, {rand(4) > 0.5});
+    agree({@(x) sum(x, 'native'), @(x) prod(x, 'native'), @(x) mean(x, 'native')}, {int16(whole_numbers([4, 4]))});
+end
+
+function test_complex_reductions()
+    z = complex(whole_numbers([8, 5]), whole_numbers([8, 5]));
+    agree({@sum, @prod, @sumsq, @mean, @any, @all, @nnz, @(z) sum(z, 2)}, {z});
+    agree({@min, @max, @(z) nthargout(2, @max, z, [], 2)}, {complex(randn(8, 5), randn(8, 5))});
+    [m, i] = max(warpArray([5, 3 + 4i, -5, NaN]));
+    assert([m, i], [-5, 3]);
+end
+
+function test_vectors_of_dimensions()
+    x = whole_numbers([4, 3, 5, 2]);
+    G = warpArray(x);
+    same(sum(G, [1, 2]), sum(sum(x, 1), 2));
+    same(sum(G + 1, [3, 1]), sum(sum(x + 1, 1), 3));
+    same(max(G, [], [2, 4, 7]), max(max(x, [], 2), [], 4));
+    same(mean(G, [1, 4]), mean(mean(x, 1), 4));
+    same(any(G > 8, 'all'), any(x(:) > 8));
+    [m, i] = min(G, [], 'all');
+    assert({m, i}, nthargout(1:2, @min, x(:)));
+    [m, i] = max(G, [], [2, 4], 'linear');
+    same(m, x(gather(i)));
+end
+
+function test_a_single_number_comes_to_the_host()
+    G = warpArray(magic(4));
+    assert({class(sum(G, 'all')), class(sum(G)), class(nnz(G))}, {'double', 'warpArray', 'double'});
+end
+
+function test_nans()
+    x = [1, NaN, NaN; NaN, NaN, 5; 3, NaN, 5];
+    agree({@sum, @mean, @max, @min, @any, @all, @nnz, @(x) nthargout(2, @max, x), @(x) nthargout(2, @min, x, [], 2)}, {x});
+    G = warpArray(x);
+    same(sum(G, 'omitnan'), [4, 0, 10]);
+    same(prod(G, 1, 'omitnan'), [3, 1, 25]);
+    same(mean(G, 'omitnan'), [2, NaN, 5]);
+    same(mean(G, 'all', 'omitnan'), 3.5);
+    same(nthargout(2, @max, G, [], 1, 'includenan'), [2, 1, 1]);
+    same(min(warpArray([1, 2; NaN, 3]), [], 'includenan'), [NaN, 2]);
+    same(max(warpArray([1, NaN]), 0, 'includenan'), [1, NaN]);
+end
+
+function test_ties_go_to_the_first()
+    x = zeros(1, 5000);
+    x([1200, 4100]) = 9;
+    assert(nthargout(1:2, @max, warpArray(x)), {9, 1200});
+    assert(nthargout(1:2, @min, warpArray(x)), {0, 1});
+    assert(nthargout(1:2, @max, warpArray(x > 0)), {true, 1200});
+end
+
+function test_empty_arrays()
+    for shape = {[0, 0], [0, 3], [3, 0], [1, 0], [2, 0, 3]}
+        functions = {@sum, @prod, @sumsq, @any, @all, @min, @nnz, @(x) sum(x, 1), @(x) sum(x, 2), @(x) all(x, 2), ...
+                     @(x) max(x, [], 1), @(x) max(x, [], 2), @(x) nthargout(2, @max, x), @mean, @(x) mean(x, 1)};
+        agree(functions, {zeros(shape{1}, 'single')});
+    end
+    same(sum(warpArray(zeros(0, 3)), 'all'), 0);
+end
+
+function test_native_integer_sums_saturate_once()
+    same(sum(warpArray(int8([100, 100, -100])), 'native'), int8(100));
+    same(prod(warpArray(int8([-100, 100, -1])), 'native'), int8(127));
+    [top, bottom] = deal(intmax('int64'), intmin('int64'));
+    x = [top, top, bottom, bottom; top, 1, -1, 5; bottom, 0, 0, 0];
+    same(sum(warpArray(x), 'native'), [top - 1, top, bottom, bottom + 5]);
+    same(sum(warpArray([intmax('uint64') - 5, 2; 3, intmax('uint64')]), 'native'), intmax('uint64') - [2, 0]);
+end
+
+function test_sums_are_accurate_and_repeatable()
+    G = warpArray(0.1 * ones(250000, 1));
+    same(sum(G), 25000, 4);
+    same(sum(single(G)), single(25000), 4);
+    same(sum(reshape(single(G), 2, []), 2), single([12500; 12500]), 4);
+    G = warpArray(randn(100001, 1));
+    first = sum(G);
+    for threads = [1, 2, 5, 1, 2, 5]
+        keep = setting('Threads', threads);
+        assert(sum(G), first);
+        clear keep;
+    end
+end
+
+function test_bad_options()
+    G = warpArray(magic(3));
+    for dimension = {0, -1, 1.5, NaN, [1, 1], [], {1}, 'rows', 1i}
+        raises('argument', @() sum(G, dimension{1}), 'sum');
+    end
+    raises('argument', @() max(G, 1, 2));
+    raises('argument', @() max(G, 'all'));
+    fail('[m, i] = max(G, G)', 'one output');
+    same(sum(G, 1e15), magic(3));
+end

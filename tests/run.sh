@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# run.sh FOLDER_OR_FILE...: runs each test file in an Octave of its own, several at once.
+# WARPMEX_BACKEND names the back end, and WARPMEX_DIST the build if it is not dist/warpmex.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+export OCTAVE=${OCTAVE:-octave-cli}
+export OCTAVE_PATH=${WARPMEX_DIST:-$root/dist/warpmex}:$root/tests/octave/support:$root/examples
+: "${WARPMEX_BACKEND:?must be cpu or cuda}"
+
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+status=0
+find "$@" -name 'test_*.m' -print0 | sort -z |
+  xargs -0 -P "$(nproc)" -I{} env TEST_FILE={} timeout 900 "$OCTAVE" --quiet --norc --no-history \
+    --eval 'exit(run_test_file(getenv("TEST_FILE")))' 2>&1 | tee "$log" || status=1
+awk '/^test_.* tests, [0-9]+ failed/ { all += $2; failed += $4 }
+     END { print ENVIRON["WARPMEX_BACKEND"] ": " all - failed " passed, " failed + 0 " failed"; exit all == 0 }' "$log"
+exit $status

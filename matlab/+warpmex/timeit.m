@@ -33,9 +33,10 @@ function times = time_once(f, output_count, in_kernels)
     results = cell(1, output_count);
     start = tic();
     [results{:}] = f();
-    lazy = cellfun('isclass', results, 'warpArray');
-    if any(lazy)
-        invoke__(gateway, 'wait', results{lazy});
+    for k = 1:output_count
+        if isobject(results{k}) && strcmp(class(results{k}), 'warpArray')
+            evaluate__(results{k});
+        end
     end
     elapsed = toc(start);
     [kernels, copies] = invoke__(gateway, 'clocks', false);

@@ -1,4 +1,4 @@
-function varargout = invoke__(~, varargin)
+function varargout = invoke__(~, name, varargin)
 % INVOKE__  Private: the warpmex package's way to the MEX file. It may change in any release.
-    [varargout{1:nargout}] = invoke(varargin{:});
+    [varargout{1:nargout}] = invoke(name, varargin{:});
 end

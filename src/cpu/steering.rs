@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 use std::slice;
 
-use crate::device::steering::Steering;
+use crate::device::steering::{Steering, weights};
 use crate::error::Result;
 use crate::runtime::threads;
 use crate::runtime::watch::Watch;
@@ -25,12 +25,8 @@ fn run_as<T: Copy + Into<f64> + Sync>(
 ) -> Result<()> {
     let side = job.order + 1;
     // SAFETY: the job's sizes were checked, and `T` is its class.
-    let (angles, weights) = unsafe {
-        (
-            slice::from_raw_parts(job.angles.address() as *const T, job.count()),
-            slice::from_raw_parts(job.weights.address() as *const f64, 3 * side),
-        )
-    };
+    let angles = unsafe { slice::from_raw_parts(job.angles.address() as *const T, job.count()) };
+    let weights = &weights(job.order);
     let per_task = ENTRIES_PER_TASK.div_ceil(side * side);
     threads::share(angles.len().div_ceil(per_task), usize::MAX, |tasks| {
         let mut scratch = vec![0.0; 4 * side];

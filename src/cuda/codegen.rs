@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::ir::{Origin, Program, Reg, Repeat, Statement};
+use crate::ir::{Origin, Primitive, Program, Reg, Repeat, Statement};
 use crate::types::Class;
 
 pub fn type_name(class: Class) -> &'static str {
@@ -28,6 +28,33 @@ pub struct Bases {
     /// Each table has an address and a count.
     pub tables: usize,
     pub sites: usize,
+}
+
+/// The expression for a register that is an argument of the launch, or a cast of one.
+fn argument(program: &Program, bases: Bases, reg: Reg) -> Option<String> {
+    let class = type_name(program.class(reg));
+    if let Origin::Uniform(slot) = program.registers[reg.0].origin {
+        return Some(format!("from_bits<{class}>(args.words[{}])", bases.uniforms + slot));
+    }
+    program.body.iter().find_map(|statement| match statement {
+        Statement::Cast { target, source } if *target == reg && program.class(*source).is_float() => {
+            Some(format!("wm_cast<{class}>({})", argument(program, bases, *source)?))
+        }
+        _ => None,
+    })
+}
+
+/// The exponent of a power, if it is an argument of the launch.
+fn fixed_exponent(program: &Program, bases: Bases, statement: &Statement) -> Option<String> {
+    match statement {
+        Statement::Apply { primitive: Primitive::Pow, operands, .. } => argument(program, bases, operands[1]),
+        _ => None,
+    }
+}
+
+/// The exponents for which `Lane::small_powers` speaks.
+pub fn fixed_exponents(program: &Program, bases: Bases) -> impl Iterator<Item = String> {
+    program.body.iter().filter_map(move |statement| fixed_exponent(program, bases, statement))
 }
 
 /// `void name(args, lane, parameters..., results&...)`. If it fails, the results stay as they were.
@@ -88,6 +115,9 @@ impl Writer<'_> {
 
     fn statement(&mut self, depth: usize, statement: &Statement) {
         match statement {
+            Statement::Apply { target, operands, .. } if depth == 1 && fixed_exponent(self.program, self.bases, statement).is_some() => {
+                self.set(depth, *target, format!("wm_pow(r{}, r{}, lane.small_powers)", operands[0].0, operands[1].0));
+            }
             Statement::Apply { target, primitive, operands } => {
                 let fill = |text: String, (k, reg): (usize, &Reg)| {
                     text.replace(&format!("${k}"), &format!("r{}", reg.0))

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUfunction_attribute, CUresult};
 
-use super::planner::{Limits, Needs};
+use super::planner::{Limits, Needs, Plan};
 use crate::error::{Error, ErrorKind, Result, error, fail};
 
 /// CUDA 12.0.
@@ -181,7 +181,8 @@ impl Context {
             registers_per_block: self.attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK)?,
             registers_per_multiprocessor: self
                 .attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR)?,
-            shared_per_block: self.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)?,
+            shared_per_block: self
+                .attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
             shared_per_multiprocessor: self
                 .attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
             blocks_per_grid: self.attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X)?,
@@ -342,7 +343,12 @@ pub struct Function {
 
 impl Function {
     /// `image` is a CUBIN, or PTX that ends in a NUL.
-    pub fn load(context: &Arc<Context>, image: &[u8], name: &CStr) -> Result<Self> {
+    pub fn load(
+        context: &Arc<Context>,
+        image: &[u8],
+        name: &CStr,
+        limits: &Limits,
+    ) -> Result<Self> {
         use CUfunction_attribute::*;
         const DOING: &str = "loading a kernel";
         let mut handle = null_mut();
@@ -366,6 +372,18 @@ impl Function {
             local_bytes: attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?,
             max_threads: attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?,
         };
+        let most_shared = limits.shared_per_block.saturating_sub(needs.shared_bytes) as c_int;
+        // SAFETY: as above. Without this a launch may ask for 48 KiB only.
+        check(
+            unsafe {
+                sys::cuFuncSetAttribute(
+                    handle,
+                    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                    most_shared,
+                )
+            },
+            DOING,
+        )?;
         Ok(Self { _module: module, handle: handle as usize, needs })
     }
 }
@@ -415,24 +433,25 @@ impl Queue {
     pub unsafe fn launch(
         &self,
         function: &Function,
-        blocks: usize,
-        block: usize,
+        plan: Plan,
         argument: &[u64],
         doing: &str,
     ) -> Result<()> {
         let mut parameters = [argument.as_ptr().cast_mut().cast::<c_void>()];
+        let [blocks, block, shared] =
+            [plan.blocks, plan.block, plan.shared_bytes].map(|size| size as u32);
         // SAFETY: promised by the caller; the driver copies the argument before it returns.
         let code = unsafe {
             let (function, parameters) = (function.handle as _, parameters.as_mut_ptr());
             sys::cuLaunchKernel(
                 function,
-                blocks as u32,
+                blocks,
                 1,
                 1,
-                block as u32,
+                block,
                 1,
                 1,
-                0,
+                shared,
                 self.handle(),
                 parameters,
                 null_mut(),

@@ -172,7 +172,12 @@ impl Launcher {
             // SAFETY: the words were packed for this kernel, and `run` waits before the step's
             // buffers or the scratch memory can go.
             unsafe {
-                self.queue.launch(&launch.kernel.function, blocks, plan.block, &argument, doing)
+                self.queue.launch(
+                    &launch.kernel.function,
+                    Plan { blocks, ..plan },
+                    &argument,
+                    doing,
+                )
             }?;
             LAUNCHES.add(1);
             if watched && !self.wait(watch, doing, may_not_end && self.has_watchdog)? {

@@ -115,7 +115,12 @@ impl Cuda {
             }
         };
         Ok(Loaded {
-            function: Arc::new(Function::load(&self.context, &image, c"warpmex_kernel")?),
+            function: Arc::new(Function::load(
+                &self.context,
+                &image,
+                c"warpmex_kernel",
+                &self.limits,
+            )?),
             source: source.into(),
         })
     }
@@ -123,7 +128,7 @@ impl Cuda {
     fn prepare<'a>(&self, step: &'a Step) -> Result<(Prepared<'a>, Explanation)> {
         let Kernel { key, source, header, words, request } = match step {
             Step::Stream(stream) => stream::kernel(stream),
-            Step::Steering(job) => steering::kernel(job),
+            Step::Steering(job) => steering::kernel(job, &self.limits),
         };
         let mut loaded = self.loaded.lock();
         if !loaded.contains_key(&key) {
@@ -140,7 +145,7 @@ impl Cuda {
             source,
             registers: needs.registers,
             local_bytes: needs.local_bytes,
-            shared_bytes: needs.shared_bytes,
+            shared_bytes: needs.shared_bytes + plan.shared_bytes,
             block: plan.block,
             grid: plan.blocks,
             occupancy: plan.occupancy,

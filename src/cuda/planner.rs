@@ -43,6 +43,15 @@ pub struct Request {
     pub extent: Extent,
     /// The block that suits the kernel, if it fits. The plan is never larger.
     pub block: usize,
+    /// Shared memory for the whole block, and for each of its threads.
+    pub shared_bytes: usize,
+    pub shared_per_thread: usize,
+}
+
+impl Request {
+    pub fn new(extent: Extent, block: usize) -> Self {
+        Self { extent, block, shared_bytes: 0, shared_per_thread: 0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +62,8 @@ pub struct Plan {
     /// The blocks that the whole card holds at once.
     pub wave: usize,
     pub occupancy: f64,
+    /// The shared memory that the launch adds to the kernel's own.
+    pub shared_bytes: usize,
 }
 
 /// How many blocks of this size a multiprocessor holds; 0 if the launch would fail.
@@ -75,7 +86,12 @@ fn resident_blocks(limits: &Limits, needs: &Needs, block: usize) -> usize {
 
 pub fn plan(limits: &Limits, needs: &Needs, request: Request) -> Result<Plan> {
     let plan_for = |block: usize| {
-        let resident = resident_blocks(limits, needs, block);
+        let shared_bytes = request.shared_bytes + block * request.shared_per_thread;
+        let resident = resident_blocks(
+            limits,
+            &Needs { shared_bytes: needs.shared_bytes + shared_bytes, ..*needs },
+            block,
+        );
         let blocks = match request.extent {
             Extent::Threads(threads) => threads.div_ceil(block),
             Extent::Blocks(blocks) => blocks,
@@ -86,6 +102,7 @@ pub fn plan(limits: &Limits, needs: &Needs, request: Request) -> Result<Plan> {
             blocks,
             wave: resident * limits.multiprocessors,
             occupancy,
+            shared_bytes,
         })
     };
     let fitting = (1..=request.block.div_ceil(WARP)).filter_map(|warps| plan_for(warps * WARP));
@@ -102,7 +119,7 @@ pub fn plan(limits: &Limits, needs: &Needs, request: Request) -> Result<Plan> {
             "the kernel needs {} registers a thread and {} bytes of shared memory, and a block on this card has {} and {}.\n\
              Split the expression with warpmex.wait, or use warpmex.device('cpu').",
             needs.registers,
-            needs.shared_bytes,
+            needs.shared_bytes + request.shared_bytes + WARP * request.shared_per_thread,
             limits.registers_per_block,
             limits.shared_per_block
         ),
@@ -144,7 +161,7 @@ mod tests {
         for card in [H100, GTX_750, JETSON_NANO, T4] {
             for registers in 1..=255 {
                 for (threads, shared) in [(1, 0), (1000, 4096), (1 << 20, 49152), (1 << 40, 0)] {
-                    let request = Request { extent: Extent::Threads(threads), block: 1024 };
+                    let request = Request::new(Extent::Threads(threads), 1024);
                     let plan = plan(&card, &needs(registers, shared), request).unwrap();
                     assert!(plan.block * registers.next_multiple_of(8) <= card.registers_per_block);
                     assert!(plan.block % WARP == 0 && plan.block <= card.threads_per_block);
@@ -161,9 +178,7 @@ mod tests {
     #[test]
     fn registers_cap_the_block() {
         let largest = |card, registers| {
-            plan(&card, &needs(registers, 0), Request { extent: Extent::Blocks(9), block: 1024 })
-                .unwrap()
-                .block
+            plan(&card, &needs(registers, 0), Request::new(Extent::Blocks(9), 1024)).unwrap().block
         };
         assert_eq!(largest(H100, 64), 1024);
         assert_eq!(largest(H100, 65), 896);
@@ -174,16 +189,13 @@ mod tests {
 
     #[test]
     fn small_work_is_spread_over_the_card() {
-        let plan =
-            plan(&H100, &needs(32, 0), Request { extent: Extent::Threads(4096), block: 256 })
-                .unwrap();
+        let plan = plan(&H100, &needs(32, 0), Request::new(Extent::Threads(4096), 256)).unwrap();
         assert_eq!((plan.block, plan.blocks), (32, 128));
     }
 
     #[test]
     fn a_kernel_that_cannot_fit_is_refused_with_its_figures() {
-        let error = plan(&T4, &needs(40, 50000), Request { extent: Extent::Blocks(1), block: 256 })
-            .unwrap_err();
+        let error = plan(&T4, &needs(40, 50000), Request::new(Extent::Blocks(1), 256)).unwrap_err();
         assert_eq!(error.kind, ErrorKind::OutOfResources);
         assert!(error.message.contains("50000") && error.message.contains("49152"));
     }

@@ -1,34 +1,46 @@
-//! Chooses the steering-matrix kernel for an order.
+//! Chooses the steering-matrix kernel for an order and a card.
 
 use super::Kernel;
 use super::abi::{self, Header};
 use super::codegen::type_name;
-use super::planner::{Extent, Request, WARP};
-use super::tuning::{BLOCK, MAX_TILE_BYTES, STEERING_TILE_BYTES, WHOLE_MATRIX_ORDER};
-use crate::device::steering::Steering;
+use super::planner::{Extent, Limits, Request, WARP};
+use super::tuning::{BLOCK, STEERING_ENTRIES, WHOLE_MATRIX_ORDER};
+use crate::device::steering::{Steering, weights};
 use crate::ir::fingerprint;
 
-/// The warps in a block of the kernel for large orders.
-const STRIP_WARPS: usize = 4;
+/// The values that a thread of the strip kernel has in shared memory: 16, and one to spread the banks.
+const TILE_PITCH: usize = 17;
 
-pub fn kernel(job: &Steering) -> Kernel<'static> {
+pub fn kernel(job: &Steering, limits: &Limits) -> Kernel<'static> {
     let (order, class, side) = (job.order, job.class, job.order + 1);
-    let matrix_bytes = side * (side | 1) * class.bytes();
-    let (staged, whole_matrix_threads) =
-        (matrix_bytes <= MAX_TILE_BYTES, order <= WHOLE_MATRIX_ORDER);
-    let fitting = (STEERING_TILE_BYTES / matrix_bytes).max(1);
+    // An odd length spreads neighbouring wedges over the banks.
+    let wedge = ((order / 2 + 1) * (side - order / 2)) | 1;
+    let whole_matrix_threads = order <= WHOLE_MATRIX_ORDER;
+    let per_angle =
+        wedge * class.bytes() + if whole_matrix_threads { 0 } else { 2 * size_of::<f64>() };
+    let fitting = STEERING_ENTRIES / side.pow(2);
     let angles = if whole_matrix_threads {
-        (fitting.min(BLOCK) + WARP / 4) / WARP * WARP
+        (fitting / WARP * WARP).clamp(2 * WARP, BLOCK)
     } else {
-        fitting.min(BLOCK.div_ceil(side))
+        (BLOCK / side).min(fitting).max(1)
     };
+    let staged = angles * per_angle <= limits.shared_per_block;
     let request = if staged {
-        let threads = if whole_matrix_threads { angles } else { (angles * side).max(BLOCK / 2) };
-        Request { extent: Extent::Blocks(job.count().div_ceil(angles)), block: threads }
-    } else {
+        // Few blocks fit when the wedge is large, so each needs more threads to keep the writes going.
+        let block = if whole_matrix_threads {
+            angles
+        } else {
+            (side * side / WARP).clamp(BLOCK, 4 * BLOCK)
+        };
         Request {
-            extent: Extent::Threads(job.count() * side.next_multiple_of(WARP)),
-            block: STRIP_WARPS * WARP,
+            shared_bytes: angles * per_angle,
+            ..Request::new(Extent::Blocks(job.count().div_ceil(angles)), block)
+        }
+    } else {
+        let threads = Extent::Threads(job.count() * side.next_multiple_of(WARP));
+        Request {
+            shared_per_thread: TILE_PITCH * class.bytes(),
+            ..Request::new(threads, BLOCK / 2)
         }
     };
     let settings = [
@@ -36,19 +48,16 @@ pub fn kernel(job: &Steering) -> Kernel<'static> {
         ("STAGED", staged.into()),
         ("WHOLE_MATRIX_THREADS", whole_matrix_threads.into()),
         ("ANGLES", angles),
-        ("MAX_WARPS", STRIP_WARPS),
+        ("WEDGE", wedge),
+        ("TILE_PITCH", TILE_PITCH),
     ];
-    let words = vec![
-        job.angles.address(),
-        job.weights.address(),
-        job.matrices.address(),
-        job.scale.to_bits(),
-    ];
+    let words = vec![job.angles.address(), job.matrices.address(), job.scale.to_bits()];
     let word_count = words.len();
     let source = move || {
-        let prelude = abi::prelude(&settings, false, word_count);
+        let weights: String = weights(order).iter().map(|weight| format!("{weight:e}, ")).collect();
         format!(
-            "{prelude}typedef {} Real;\n{}",
+            "{}typedef {} Real;\nstatic __device__ const double WEIGHTS[] = {{{weights}}};\n{}",
+            abi::prelude(&settings, false, word_count),
             type_name(class),
             include_str!("kernels/steering.cuh")
         )

@@ -165,7 +165,10 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
                 .any(|stage| stage.program.may_not_end || stage.program.prints());
             let vector =
                 if loops { 1 } else { power_of_two_within(limits.into_iter().min().unwrap_or(1)) };
-            (Skeleton::Map, vector, 1, true, stream.count.div_ceil(vector))
+            let spare = (BATCH_BYTES / 4 / (read_bytes + written_bytes))
+                .min(UNROLLED_WEIGHT / 2 / weight.max(1));
+            let rows = if loops { 1 } else { (spare / vector).clamp(1, MAP_ROWS) };
+            (Skeleton::Map, vector, rows, true, stream.count.div_ceil(vector * rows))
         }
         Action::Fold { pass, combine, .. } | Action::Scan { pass, combine, .. } => {
             let (span, scan, units) =
@@ -247,6 +250,6 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         source: Box::new(move || stream_source::write(&form, stream)),
         header,
         words: packer.words,
-        request: Request { extent: Extent::Threads(threads), block: BLOCK },
+        request: Request::new(Extent::Threads(threads), BLOCK),
     }
 }

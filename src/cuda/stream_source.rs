@@ -107,8 +107,13 @@ fn reading(form: &Form, stream: &Stream) -> String {
         format!("  {}::{method}(args, first, valid, batch.in{k});\n", port.port())
     });
     let evaluate = chain(stream, 0..form.element_stages, port_values(&form.inputs, "batch.in"));
+    let stages = stream.stages.iter().zip(&form.stages);
+    let exponents = stages.flat_map(|(stage, &(_, bases))| codegen::fixed_exponents(&stage.program, bases));
+    let tests: Vec<String> = exponents.map(|exponent| format!("wm_is_small_power({exponent})")).collect();
+    let small = if tests.is_empty() { "false".into() } else { tests.join(" & ") };
     format!(
-        "template <int N> struct Batch {{{arrays} }};\n\n\
+        "DEVICE bool has_small_powers(const Args& args) {{ return {small}; }}\n\n\
+         template <int N> struct Batch {{{arrays} }};\n\n\
          template <int N> DEVICE void fetch(const Args& args, index_t first, int valid, Batch<N>& batch) {{\n{reads}}}\n\n\
          template <int N> DEVICE Item evaluate(const Args& args, Lane& lane, const Batch<N>& batch, int k) {{\n{evaluate}}}\n\n"
     )

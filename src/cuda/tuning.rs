@@ -9,6 +9,8 @@ pub const BUSY_THREADS: usize = 1 << 18;
 pub const WORD_BYTES: usize = 16;
 /// The adjacent bytes that a lane takes at once; with 64 the card's rate drops by a fifth.
 pub const LANE_BYTES: usize = 32;
+/// The vectors that a thread of an elementwise kernel takes, if they are small.
+pub const MAP_ROWS: usize = 2;
 /// The most bytes of inputs that a thread keeps in registers.
 pub const BATCH_BYTES: usize = 256;
 /// The most bytes of items that it keeps there.
@@ -16,16 +18,15 @@ pub const ITEM_BYTES: usize = 128;
 /// The most program weight that is unrolled into one thread; past it, compiling gets slow.
 pub const UNROLLED_WEIGHT: usize = 800;
 /// Up to this weight a program is copied once more, to leave out the tests for a ragged end.
-pub const LIGHT_WEIGHT: usize = 40;
+pub const LIGHT_WEIGHT: usize = 20;
 /// How many partial results a thread folds one after another: fewer waste threads, more lose
 /// accuracy.
 pub const ROUNDS: std::ops::RangeInclusive<usize> = 4..=16;
 
 /// Up to this order one thread builds a whole steering matrix; above it, one column.
-pub const WHOLE_MATRIX_ORDER: usize = 5;
-/// The shared memory that a block of steering matrices aims for, and the most that it may have.
-pub const STEERING_TILE_BYTES: usize = 24 << 10;
-pub const MAX_TILE_BYTES: usize = 47 << 10;
+pub const WHOLE_MATRIX_ORDER: usize = 8;
+/// The entries that a block of steering matrices aims to write.
+pub const STEERING_ENTRIES: usize = 8192;
 
 /// Transfers of at least two such pieces go through pinned buffers, on up to this many threads.
 pub const TRANSFER_PIECE: usize = 2 << 20;

@@ -23,8 +23,6 @@ pub struct Steering {
     pub angles: Buffer,
     /// Each angle is multiplied by this power of two.
     pub scale: f64,
-    /// The [`weights`] of the order.
-    pub weights: Buffer,
     pub matrices: Buffer,
 }
 
@@ -35,7 +33,6 @@ impl Steering {
 
     pub(super) fn assert_in_bounds(&self) {
         assert_eq!(self.matrices.len(), self.angles.len() * (self.order + 1).pow(2));
-        assert_eq!(self.weights.len(), 3 * (self.order + 1) * size_of::<f64>());
     }
 }
 

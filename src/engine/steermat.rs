@@ -2,7 +2,7 @@
 
 use super::{Array, Engine};
 use crate::device::Step;
-use crate::device::steering::{self, MAX_ORDER, Steering};
+use crate::device::steering::{MAX_ORDER, Steering};
 use crate::error::{Result, fail};
 use crate::types::Shape;
 
@@ -28,7 +28,6 @@ impl Engine {
             scale,
             matrices: self.device.allocate(shape.count() * dtype.bytes())?,
             angles: self.buffer(&angles)?,
-            weights: self.device.upload(bytemuck::cast_slice(&steering::weights(order)))?,
         };
         let matrices = Array::stored(job.matrices.clone(), dtype, shape);
         if angles.count() > 0 {

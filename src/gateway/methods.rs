@@ -19,6 +19,30 @@ fn method(signature: &str, name: &str, help: &str, body: &str) -> String {
     format!("function {signature}\n% {}  {help}\n{body}end\n", name.to_uppercase())
 }
 
+/// The constructor's work, without the cost of calling it.
+fn wrap(indent: &str, handle: &str, array: &str) -> String {
+    format!(
+        "{indent}g = onCleanup(@() warpmex({handle}));\n\
+         {indent}{array} = class(struct('handle', {handle}, 'guard', {{g, g, g, g, g, g, g, g}}), 'warpArray');\n"
+    )
+}
+
+/// The usual call, with one array first and one result, skips the general route.
+fn command(name: &str, help: &str) -> String {
+    let body = format!(
+        "    if nargout > 1 || any(cellfun('isclass', varargin, 'warpArray'))
+        [result, varargout{{1:nargout - 1}}] = invoke('{name}', a, varargin{{:}});
+        return
+    end
+    [on_device, result] = warpmex(1, '{name}', a(1).handle, varargin{{:}});
+    if on_device
+{}    end
+",
+        wrap("        ", "result", "result")
+    );
+    method(&format!("[result, varargout] = {name}(a, varargin)"), name, help, &body)
+}
+
 /// Operators are written flat, since each further call would cost a third as much again.
 fn elementwise(name: &str, summary: &str, arities: &[usize]) -> String {
     let upper = name.to_uppercase();
@@ -50,8 +74,12 @@ fn elementwise(name: &str, summary: &str, arities: &[usize]) -> String {
             ),
         ),
     };
-    let wrap = "    g = onCleanup(@() warpmex(handle));\n    c = class(struct('handle', handle, 'guard', {g, g, g, g, g, g, g, g}), 'warpArray');\n";
-    method(&format!("c = {name}({parameters})"), name, &help, &(body + wrap))
+    method(
+        &format!("c = {name}({parameters})"),
+        name,
+        &help,
+        &(body + &wrap("    ", "handle", "c")),
+    )
 }
 
 /// The text of each method, by name. A handwritten method of the same name takes its place.
@@ -91,9 +119,7 @@ pub fn generate() -> BTreeMap<&'static str, String> {
         );
     }
     for (name, help) in commands::all().filter_map(|command| Some((command.name, command.help?))) {
-        let body =
-            format!("    [varargout{{1:max(nargout, 1)}}] = invoke('{name}', varargin{{:}});\n");
-        methods.insert(name, forwarding(name, help, body));
+        methods.insert(name, command(name, help));
     }
     methods
 }

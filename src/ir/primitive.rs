@@ -115,15 +115,15 @@ primitives! {
     Trunc(a), 1, "trunc($0)", { float: a.trunc() }
     Round(a), 3, "round($0)", { float: a.round() }
     CopySign(a, b), 1, "copysign($0, $1)", { float: a.copysign(b) }
-    Pow(a, b), 12, "wm_pow($0, $1)", { float: lanes::Power::power(a, b) }
+    Pow(a, b), 25, "wm_pow($0, $1)", { float: lanes::Power::power(a, b) }
     Sqrt(a), 8, "sqrt($0)", { float: a.sqrt() }
     Cbrt(a), 30, "cbrt($0)", { float: a.cbrt() }
-    Hypot(a, b), 25, "hypot($0, $1)", { float: a.hypot(b) }
+    Hypot(a, b), 25, "wm_hypot($0, $1)", { float: a.hypot(b) }
     Exp(a), 20, "exp($0)", { float: a.exp() }
     Expm1(a), 25, "expm1($0)", { float: a.exp_m1() }
     Log(a), 30, "log($0)", { float: a.ln() }
     Log1p(a), 35, "log1p($0)", { float: a.ln_1p() }
-    Log2(a), 30, "log2($0)", { float: a.log2() }
+    Log2(a), 30, "wm_log2($0)", { float: a.log2() }
     Log10(a), 35, "wm_log10($0)", { float: a.log10() }
     Sin(a), 40, "sin($0)", { float: a.sin() }
     Cos(a), 40, "cos($0)", { float: a.cos() }

@@ -10,11 +10,13 @@ static Thread emulated;
 #define __device__
 #define __forceinline__ inline
 #define __noinline__
-#define __shared__ static
+#define __shared__
 #define memcpy __builtin_memcpy
 
 struct alignas(8) uint2 { unsigned x, y; };
 struct alignas(16) uint4 { unsigned x, y, z, w; };
+
+uint4 shared_memory[100 << 6];
 
 // A GPU faults on a misaligned access, where the host would not.
 template <class T> static bool __isGlobal(T* address) {
@@ -62,6 +64,8 @@ UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan)
 UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
 UNARY(erf) UNARY(erfc) UNARY(tgamma) UNARY(lgamma)
 BINARY(fmin) BINARY(fmax) BINARY(copysign) BINARY(hypot) BINARY(atan2) BINARY(pow)
+inline double ldexp(double x, int power) { return __builtin_ldexp(x, power); }
+inline float ldexp(float x, int power) { return __builtin_ldexpf(x, power); }
 inline float powf(float x, float y) { return __builtin_powf(x, y); }
 inline double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
 inline float fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
@@ -70,4 +74,5 @@ inline void sincos(double x, double* s, double* c) { __builtin_sincos(x, s, c); 
 using namespace maths;
 
 #define EMULATOR_ENTRY \
-  extern "C" const Entry entry = {[](const void* args) { warpmex_kernel(*(const Args*)args); }, &emulated, sizeof(Args)};
+  extern "C" const Entry entry = {[](const void* args) { warpmex_kernel(*(const Args*)args); }, &emulated, sizeof(Args), \
+                                  (char*)shared_memory, sizeof shared_memory};

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -26,7 +27,7 @@ constexpr size_t PAGE = 4096, MEMORY = 2ull << 30;
 
 const bool old_card = getenv("EMULATOR_CARD") && !strcmp(getenv("EMULATOR_CARD"), "old");
 const int registers = old_card ? 200 : 40, registers_per_block = old_card ? 32768 : 65536;
-const unsigned max_grid = old_card ? 100 : 0x7fffffff;
+const unsigned shared_per_block = old_card ? 49152 : 101376, max_grid = old_card ? 100 : 0x7fffffff;
 
 std::mutex mutex;
 int sticky;
@@ -94,8 +95,8 @@ int cuGetErrorName(int code, const char** name) {
 int cuDeviceGetAttribute(int* value, int attribute, int) {
   MAY_FAIL;
   const std::map<int, int> attributes = {
-      {1, 1024}, {5, max_grid}, {8, 49152}, {12, registers_per_block}, {16, old_card ? 1 : 4}, {17, old_card}, {39, 2048},
-      {75, old_card ? 5 : 9}, {76, 0}, {81, 65536}, {82, 65536}, {106, 32}};
+      {1, 1024}, {5, max_grid}, {97, shared_per_block}, {12, registers_per_block}, {16, old_card ? 1 : 4}, {17, old_card}, {39, 2048},
+      {75, old_card ? 5 : 9}, {76, 0}, {81, 102400}, {82, 65536}, {106, 32}};
   return *value = attributes.at(attribute), 0;
 }
 
@@ -170,14 +171,22 @@ int cuFuncGetAttribute(int* value, int attribute, void*) {
   return *value = attribute == 0 ? 1024 : attribute == 4 ? registers : 0, 0;
 }
 
-int cuLaunchKernel(const Entry* entry, unsigned blocks, unsigned, unsigned, unsigned block_size, unsigned, unsigned, unsigned,
-                   Stream* stream, char** parameters, void**) {
+int cuFuncSetAttribute(void*, int, int) { return injected(__func__); }
+
+int cuLaunchKernel(const Entry* entry, unsigned blocks, unsigned, unsigned, unsigned block_size, unsigned, unsigned,
+                   unsigned shared, Stream* stream, char** parameters, void**) {
   MAY_FAIL;
   if (!blocks || blocks > max_grid || !block_size || block_size % 32 || entry->argument_bytes > 4096) return INVALID_VALUE;
+  if (shared > shared_per_block) return INVALID_VALUE;
   if (int(block_size) * registers > registers_per_block) return OUT_OF_RESOURCES;
   if (int code = stream->finish()) return code;
   std::vector<char> argument(parameters[0], parameters[0] + entry->argument_bytes);
-  stream->kernel = std::async(std::launch::async, [=] { return run_grid(*entry, argument.data(), blocks, block_size, old_card); });
+  stream->kernel = std::async(std::launch::async, [=] {
+    // Shared memory starts poisoned, and what the launch did not ask for must stay so.
+    char *first = entry->shared, *end = first + entry->shared_bytes;
+    std::fill(first, end, '\xfd');
+    return run_grid(*entry, argument.data(), blocks, block_size, old_card) && std::count(first + shared, end, '\xfd') == end - first - shared;
+  });
   return 0;
 }
 }

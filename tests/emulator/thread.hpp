@@ -14,6 +14,8 @@ struct Entry {
   void (*run)(const void* argument);
   Thread* current;
   unsigned long argument_bytes;
+  char* shared;
+  unsigned long shared_bytes;
 };
 
 bool run_grid(const Entry& entry, const void* argument, unsigned blocks, unsigned block_size, bool reversed);

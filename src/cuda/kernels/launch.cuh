@@ -30,6 +30,9 @@ struct Args {
 #endif
 };
 
+// Every kernel's shared memory is sized by its launch.
+extern __shared__ uint4 shared_memory[];
+
 DEVICE u64 block_number(const Args& args) { return args.first_block + blockIdx.x; }
 DEVICE u64 thread_number(const Args& args) { return block_number(args) * blockDim.x + threadIdx.x; }
 
@@ -51,6 +54,8 @@ struct Lane {
   u64 position = 0;
   u32 turns = 0, printed = 0;
   bool stopped = false;
+  // A constant in each copy of the code: whether every exponent that is an argument is small.
+  bool small_powers = false;
 };
 
 template <class... Values> DEVICE void fill(Report& report, u64 key, u32 site, Values... values) {

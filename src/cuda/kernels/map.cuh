@@ -1,12 +1,22 @@
-// One result for each position. A thread takes VECTOR adjacent positions.
+// One result for each position. A thread takes VECTOR adjacent positions in each of ROWS_AT_ONCE
+// rows, which keeps enough loads in flight when registers limit the number of threads.
+
+template <int ROWS> DEVICE void map_rows(const Args& args, Lane& lane, index_t first, index_t step, int valid) {
+  Item items[ROWS][VECTOR] = {};
+  produce(args, lane, first, step, valid, items);
+  UNROLL for (int row = 0; row < ROWS; row++) finish_and_store(args, lane, first + row * step, valid, items[row]);
+}
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
-  u64 first = thread_number(args) * VECTOR;
-  if (first >= args.length) return;
+  const index_t step = blockDim.x * VECTOR, length = args.length;
+  index_t first = index_t(block_number(args)) * step * ROWS_AT_ONCE + threadIdx.x * VECTOR;
   Lane lane;
-  for_valid(wm_min(args.length - first, u64(VECTOR)), [&](int valid) {
-    Item items[1][VECTOR] = {};
-    produce(args, lane, first, 0, valid, items);
-    finish_and_store(args, lane, first, valid, items[0]);
-  });
+  if (first + (ROWS_AT_ONCE - 1) * step + VECTOR <= length) return map_rows<ROWS_AT_ONCE>(args, lane, first, step, VECTOR);
+  // The ragged end goes one element at a time, which adds one copy of the program and not VECTOR.
+  NO_UNROLL for (int n = 0; ROWS_AT_ONCE * VECTOR > 1 && n < ROWS_AT_ONCE * VECTOR; n++) {
+    const index_t position = first + n / VECTOR * step + n % VECTOR;
+    if (position >= length) return;
+    Item item[1] = {item_at(args, lane, position)};
+    finish_and_store(args, lane, position, 1, item);
+  }
 }

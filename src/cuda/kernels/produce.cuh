@@ -1,5 +1,12 @@
 // Computes a thread's items from the generated `fetch` and `evaluate`.
 
+DEVICE Item item_at(const Args& args, Lane& lane, index_t position) {
+  Batch<1> batch;
+  fetch(args, position, 1, batch);
+  lane.position = position;
+  return evaluate(args, lane, batch, 0);
+}
+
 // The items of `valid` adjacent positions, in each of ROWS rows that lie `step` apart.
 template <int ROWS>
 DEVICE void produce(const Args& args, Lane& lane, index_t first, index_t step, int valid, Item (&items)[ROWS][VECTOR]) {
@@ -7,12 +14,7 @@ DEVICE void produce(const Args& args, Lane& lane, index_t first, index_t step, i
   // One copy of a heavy program. Shifting the items keeps their indices constant, and so in registers.
   NO_UNROLL for (int n = 0; n < ROWS * VECTOR; n++) {
     UNROLL for (int k = 1; k < ROWS * VECTOR; k++) items[(k - 1) / VECTOR][(k - 1) % VECTOR] = items[k / VECTOR][k % VECTOR];
-    if (n % VECTOR < valid) {
-      Batch<1> batch;
-      lane.position = first + n / VECTOR * step + n % VECTOR;
-      fetch(args, lane.position, 1, batch);
-      items[ROWS - 1][VECTOR - 1] = evaluate(args, lane, batch, 0);
-    }
+    if (n % VECTOR < valid) items[ROWS - 1][VECTOR - 1] = item_at(args, lane, first + n / VECTOR * step + n % VECTOR);
   }
 #else
   // Every load is under way before the first value is needed.
@@ -22,12 +24,18 @@ DEVICE void produce(const Args& args, Lane& lane, index_t first, index_t step, i
   } else {
     UNROLL for (int row = 0; row < ROWS; row++) fetch(args, first + row * step, valid, batches[row]);
   }
-  UNROLL for (int row = 0; row < ROWS; row++) {
-    UNROLL for (int k = 0; k < VECTOR; k++) {
+  auto evaluate_all = [&](bool small_powers) {
+    lane.small_powers = small_powers;
+    UNROLL for (int n = 0; n < ROWS * VECTOR; n++) {
+      const int row = n / VECTOR, k = n % VECTOR;
       lane.position = first + row * step + k;
       if (k < valid) items[row][k] = evaluate(args, lane, batches[row], k);
     }
-  }
+    lane.small_powers = false;
+  };
+  // One test here spares a branch for each element, and x.^2 and x.^2.5 still share a kernel.
+  if (has_small_powers(args)) evaluate_all(true);
+  else evaluate_all(false);
 #endif
 }
 

@@ -129,12 +129,12 @@ end
 function test_saving_spares_the_rest_of_the_file()
     file = [tempname(), '.mat'];
     remove = onCleanup(@() delete(file));
-    [G, later] = deal(warpArray(magic(20)), 5);
+    [G, later] = deal({warpArray(magic(20)), warpArray(1:3) + 1, warpArray()}, 5);
     for format = {'-v7', '-v6', '-text', '-binary'}
         contains_text(evalc('save(format{1}, file, ''G'', ''later'')'), 'without its values');
         loaded = load(file);
-        same(loaded.G, magic(20));
-        in_new_octave(sprintf('load("%s"); assert(later, 5); H = warpArray(1); raises("stale", @() G + 1)', file));
+        same(loaded.G{1}, magic(20));
+        in_new_octave(sprintf('load("%s"); assert(later, 5); H = warpArray(1); raises("stale", @() G{1} + 1)', file));
     end
 end
 

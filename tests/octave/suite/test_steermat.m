@@ -14,7 +14,7 @@ function test_reference_values()
 end
 
 function test_every_entry_is_written_and_orthogonal()
-    for order = [1, 2, 3, 4, 5, 6, 8, 17, 32, 64, 76, 77, 128]
+    for order = [1, 2, 3, 4, 5, 8, 9, 17, 32, 64, 128, 345]
         angles = randn(1, ceil(3000 / order^2) + 2) * 3;
         S = warpmex.steermat(angles, order);
         for k = 1:numel(angles)

@@ -103,6 +103,37 @@ def small_sum() -> Calls:
     return both(normal(256), lambda _, x: float(x.sum()))
 
 
+def user_operator() -> Calls:
+    x = cupy.asarray(normal(COUNT))
+    kernel = cupy.ReductionKernel("T x", "T y", "x", "abs(a) + abs(b)", "y = a", "0", "absolute_sum")
+    return {"CuPy ReductionKernel": lambda: kernel(x)}
+
+
+def running_sum() -> Calls:
+    return both(normal(COUNT), lambda _, x: x.cumsum(0))
+
+
+MANDELBROT = """
+extern "C" __global__ void escape_time(const double2* points, double* counts, double limit) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  double2 c = points[i], z = c;
+  double count = 0;
+  while (count < limit && hypot(z.x, z.y) <= 2) {
+    z = make_double2(z.x * z.x - z.y * z.y + c.x, z.x * z.y + z.y * z.x + c.y);
+    count += 1;
+  }
+  counts[i] = count;
+}
+"""
+
+
+def mandelbrot(side: int, limit: int) -> Calls:
+    """The loop of examples/escape_time.m, with CUDA's default fused multiply-adds."""
+    points = cupy.linspace(-2, 1, side)[:, None] + 1j * cupy.linspace(-1.5, 1.5, side)[None, :]
+    counts, kernel = cupy.empty(side * side), cupy.RawKernel(MANDELBROT, "escape_time")
+    return {"hand-written CUDA": lambda: kernel((side * side // 256,), (256,), (points, counts, float(limit)))}
+
+
 def time_peers(name: str, parameters: list[Any]) -> dict[str, float]:
     times = {peer: median_seconds(call) for peer, call in globals()[name](*parameters).items()} if name else {}
     torch.cuda.empty_cache()

@@ -8,6 +8,7 @@ mod error;
 mod gateway;
 mod graph;
 mod ir;
+mod lang;
 mod ops;
 mod runtime;
 mod types;

@@ -8,15 +8,20 @@ function array = warpArray(values, handle)
 %     s = sum(abs(G).^4, 'all')
 %
 %   See also gather, warpmex.device.
-    if nargin == 1
+    persistent empty
+    if nargin == 2 && strcmp(values, 'handle')
+        guard = onCleanup(@() warpmex(handle));
+    elseif nargin == 1
         array = invoke('warpArray', values);
         return
     elseif nargin == 0
-        % The mark of src/gateway/handles.rs, then the handle of the empty array.
-        handle = [0x776172706D657800, 0, 0];
-        guard = [];
-    elseif ischar(values) && strcmp(values, 'handle')
-        guard = onCleanup(@() warpmex(handle));
+        % Every function of the package makes one of these to reach the methods, so it is kept.
+        if ~isobject(empty)
+            % The mark of src/gateway/handles.rs, then the handle of the empty array.
+            empty = class(struct('handle', [0x776172706D657800, 0, 0], 'guard', cell(1, 8)), 'warpArray');
+        end
+        array = empty;
+        return
     else
         error('warpmex:argument', 'warpArray: it takes one argument, the array.');
     end

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::ir::lanes::{self, Loop};
-use crate::ir::{Origin, Program, Reg, Repeat, Statement};
+use crate::ir::{Origin, Program, Reg, Repeat, Statement, walk};
 use crate::types::Class;
 
 /// A slot holds one register's values for a whole chunk.
@@ -46,30 +46,6 @@ struct Compiler<'p> {
     spare: Vec<Slot>,
 }
 
-fn count_reads(body: &[Statement], reads: &mut [usize]) {
-    for statement in body {
-        let read: &[Reg] = match statement {
-            Statement::Apply { operands, .. } | Statement::Report { values: operands, .. } => {
-                operands
-            }
-            Statement::Cast { source, .. }
-            | Statement::Assign { source, .. }
-            | Statement::Load { index: source, .. } => std::slice::from_ref(source),
-            Statement::If { condition, then, otherwise } => {
-                count_reads(then, reads);
-                count_reads(otherwise, reads);
-                std::slice::from_ref(condition)
-            }
-            Statement::Block { body, .. } => {
-                count_reads(body, reads);
-                &[]
-            }
-            Statement::Exit(_) => &[],
-        };
-        read.iter().for_each(|reg| reads[reg.0] += 1);
-    }
-}
-
 impl Code {
     pub fn new(program: &Program) -> Self {
         let count = program.registers.len();
@@ -83,12 +59,17 @@ impl Code {
             dead_after_loop: Vec::new(),
             spare: Vec::new(),
         };
-        count_reads(&program.body, &mut compiler.reads);
+        walk(&program.body, &mut |statement| {
+            statement.registers().1.iter().for_each(|reg| compiler.reads[reg.0] += 1)
+        });
         program.results.iter().for_each(|reg| compiler.reads[reg.0] += 1);
         for (index, register) in program.registers.iter().enumerate() {
-            if register.origin != Origin::Temporary {
-                compiler.slot[index] = compiler.fresh_slot();
+            let unused = compiler.reads[index] == 0
+                && matches!(register.origin, Origin::Constant(_) | Origin::Uniform(_));
+            if register.origin == Origin::Temporary || unused {
+                continue;
             }
+            compiler.slot[index] = compiler.fresh_slot();
             if matches!(register.origin, Origin::Constant(_) | Origin::Uniform(_)) {
                 compiler.invariant[index] = true;
                 compiler.code.fills.push((compiler.slot[index], register.class, register.origin));

@@ -3,6 +3,7 @@
 mod code;
 mod machine;
 mod ports;
+mod probe;
 mod reports;
 mod steering;
 mod stream;
@@ -16,6 +17,7 @@ use parking_lot::Mutex;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use self::code::Code;
+pub use self::probe::probe;
 use crate::device::{Backend, Explanation, Facts, Outcome, Pass, Span, Step, Work};
 use crate::error::Result;
 use crate::ir::Program;

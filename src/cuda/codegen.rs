@@ -37,7 +37,9 @@ fn argument(program: &Program, bases: Bases, reg: Reg) -> Option<String> {
         return Some(format!("from_bits<{class}>(args.words[{}])", bases.uniforms + slot));
     }
     program.body.iter().find_map(|statement| match statement {
-        Statement::Cast { target, source } if *target == reg && program.class(*source).is_float() => {
+        Statement::Cast { target, source }
+            if *target == reg && program.class(*source).is_float() =>
+        {
             Some(format!("wm_cast<{class}>({})", argument(program, bases, *source)?))
         }
         _ => None,
@@ -47,7 +49,9 @@ fn argument(program: &Program, bases: Bases, reg: Reg) -> Option<String> {
 /// The exponent of a power, if it is an argument of the launch.
 fn fixed_exponent(program: &Program, bases: Bases, statement: &Statement) -> Option<String> {
     match statement {
-        Statement::Apply { primitive: Primitive::Pow, operands, .. } => argument(program, bases, operands[1]),
+        Statement::Apply { primitive: Primitive::Pow, operands, .. } => {
+            argument(program, bases, operands[1])
+        }
         _ => None,
     }
 }
@@ -115,8 +119,14 @@ impl Writer<'_> {
 
     fn statement(&mut self, depth: usize, statement: &Statement) {
         match statement {
-            Statement::Apply { target, operands, .. } if depth == 1 && fixed_exponent(self.program, self.bases, statement).is_some() => {
-                self.set(depth, *target, format!("wm_pow(r{}, r{}, lane.small_powers)", operands[0].0, operands[1].0));
+            Statement::Apply { target, operands, .. }
+                if depth == 1 && fixed_exponent(self.program, self.bases, statement).is_some() =>
+            {
+                self.set(
+                    depth,
+                    *target,
+                    format!("wm_pow(r{}, r{}, lane.small_powers)", operands[0].0, operands[1].0),
+                );
             }
             Statement::Apply { target, primitive, operands } => {
                 let fill = |text: String, (k, reg): (usize, &Reg)| {

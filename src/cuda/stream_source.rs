@@ -108,8 +108,10 @@ fn reading(form: &Form, stream: &Stream) -> String {
     });
     let evaluate = chain(stream, 0..form.element_stages, port_values(&form.inputs, "batch.in"));
     let stages = stream.stages.iter().zip(&form.stages);
-    let exponents = stages.flat_map(|(stage, &(_, bases))| codegen::fixed_exponents(&stage.program, bases));
-    let tests: Vec<String> = exponents.map(|exponent| format!("wm_is_small_power({exponent})")).collect();
+    let exponents =
+        stages.flat_map(|(stage, &(_, bases))| codegen::fixed_exponents(&stage.program, bases));
+    let tests: Vec<String> =
+        exponents.map(|exponent| format!("wm_is_small_power({exponent})")).collect();
     let small = if tests.is_empty() { "false".into() } else { tests.join(" & ") };
     format!(
         "DEVICE bool has_small_powers(const Args& args) {{ return {small}; }}\n\n\

@@ -31,14 +31,7 @@ impl Event {
         let mut values = self.values.iter().copied();
         let mut fill = |piece: &Piece| match piece {
             Piece::Text(text) => Argument::Text(text.clone()),
-            Piece::Value(dtype) => {
-                let mut bits = [0; 2];
-                bits.iter_mut()
-                    .take(dtype.parts())
-                    .zip(&mut values)
-                    .for_each(|(part, value)| *part = value);
-                Argument::Value(Scalar { dtype: *dtype, bits })
-            }
+            Piece::Value(dtype) => Argument::Value(Scalar::from_parts(*dtype, &mut values)),
         };
         self.site.pieces.iter().map(&mut fill).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::{Array, Engine};
 use crate::device::{Action, Input, Pass, Port, Span, Stage, Step, Stream, Work};
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::graph;
 use crate::types::{Axis, Class, DType, Layout, Shape};
 
@@ -23,6 +23,9 @@ pub(super) struct Region {
     pub layout: Layout,
     /// The shape with each folded dimension as 1.
     pub folded: Shape,
+    /// The folded dimensions that are longer than 1.
+    along: Vec<usize>,
+    reversed: bool,
 }
 
 impl Region {
@@ -45,6 +48,8 @@ impl Region {
             folded: Shape::new(
                 all.map(|d| if chosen(d) { 1 } else { shape.extent(d) }).collect::<Vec<_>>(),
             )?,
+            along: along.iter().copied().filter(|&d| shape.extent(d) != 1).collect(),
+            reversed: false,
         })
     }
 
@@ -52,11 +57,55 @@ impl Region {
         Shape::new([self.span.count()])
     }
 
+    /// Positions `start`, `start + step`, ... of the folded axis, `length` of them, in an array
+    /// whose span is dense.
+    fn stretch(&self, start: usize, step: isize, length: usize) -> Result<Layout> {
+        let Span { inner, length: whole, outer } = self.span;
+        if self.layout != Layout::dense(self.span.count()) {
+            fail!(Argument, "this needs one dimension, adjacent ones, or 'all'.");
+        }
+        let along = Axis { extent: length, stride: step * inner as isize };
+        Ok(Layout::new(
+            start * inner,
+            [Axis::new(inner, 1), along, Axis::new(outer, inner * whole)],
+        ))
+    }
+
+    /// Keeps positions `first` to `last`, from 1, and returns the shape of what is left.
+    pub fn restrict(&mut self, shape: &Shape, first: usize, last: usize) -> Result<Shape> {
+        let length = (last + 1).saturating_sub(first);
+        if first == 0 || (length > 0 && last > self.span.length) {
+            fail!(
+                Index,
+                "'Range' [{first} {last}] is out of bounds; the dimension has {} elements.",
+                self.span.length
+            );
+        }
+        (self.layout, self.span.length) =
+            (self.stretch(if length > 0 { first - 1 } else { 0 }, 1, length)?, length);
+        match self.along.first() {
+            Some(&dimension) => self.folded.with_extent(dimension, length),
+            None if length == 1 => Ok(shape.clone()),
+            None => Shape::new([0, 0]),
+        }
+    }
+
+    /// Runs the folded axis backwards. The region is not empty.
+    pub fn reverse(&mut self) -> Result<()> {
+        (self.layout, self.reversed) =
+            (self.stretch(self.span.length - 1, -1, self.span.length)?, true);
+        Ok(())
+    }
+
     /// Each element's position along the folded axis, counted from `first`.
     pub fn positions(&self, first: usize) -> Result<Array> {
         let Span { inner, length, outer } = self.span;
+        let (start, stride) = if self.reversed { (first + length - 1, -1) } else { (first, 1) };
         Array::indices(
-            Layout::new(first, [Axis::new(inner, 0), Axis::new(length, 1), Axis::new(outer, 0)]),
+            Layout::new(
+                start,
+                [Axis::new(inner, 0), Axis { extent: length, stride }, Axis::new(outer, 0)],
+            ),
             self.flat()?,
         )
     }
@@ -88,7 +137,11 @@ impl Engine {
         array.view(&self.device, region.layout.clone(), region.flat()?)
     }
 
-    fn ports(&self, dtypes: impl IntoIterator<Item = DType>, count: usize) -> Result<Vec<Port>> {
+    pub(super) fn ports(
+        &self,
+        dtypes: impl IntoIterator<Item = DType>,
+        count: usize,
+    ) -> Result<Vec<Port>> {
         dtypes
             .into_iter()
             .map(|dtype| Ok(Port::dense(self.device.allocate(count * dtype.bytes())?, dtype)))
@@ -150,6 +203,48 @@ impl Engine {
         steps.push(Step::Stream(Stream { action, outputs: outputs.clone(), ..stream }));
         self.device.run(&steps)?;
         Ok(stored(outputs, &region.folded))
+    }
+
+    /// The running fold, written through `placing` into arrays of `shape`. Each segment is folded,
+    /// those results are scanned, and then each segment is scanned from its carry. That reads the
+    /// input twice, but unlike a single pass it rounds the same way on every run.
+    pub(super) fn scan(
+        &self,
+        fold: &Fold,
+        operands: &[Array],
+        region: &Region,
+        shape: &Shape,
+        placing: Layout,
+    ) -> Result<Vec<Array>> {
+        let (mut stream, mut pass) = self.items(fold, operands, region)?;
+        let results = self.ports(fold.results.iter().copied(), shape.count())?;
+        let mut outputs: Vec<Port> =
+            results.iter().map(|port| Port { layout: placing.clone(), ..port.clone() }).collect();
+        let (mut folds, mut scans, mut finish) = (Vec::new(), Vec::new(), fold.finish.clone());
+        loop {
+            let carries = if pass.segments > 1 {
+                self.ports(fold.item(), pass.folded().count())?
+            } else {
+                Vec::new()
+            };
+            let action = Action::Scan {
+                pass,
+                combine: fold.combine.clone(),
+                finish: std::mem::take(&mut finish),
+                carries: carries.clone(),
+            };
+            scans.push(Step::Stream(Stream { action, outputs, ..stream.clone() }));
+            if pass.segments == 1 {
+                break;
+            }
+            let step;
+            (step, stream, pass) = self.fold_segments(fold, stream, pass)?;
+            folds.push(step);
+            outputs = carries;
+        }
+        folds.extend(scans.into_iter().rev());
+        self.device.run(&folds)?;
+        Ok(stored(results, shape))
     }
 }
 

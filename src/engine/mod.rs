@@ -1,16 +1,21 @@
 //! What users can do with arrays, whichever host they call from.
 
+mod cumulative;
 mod fold;
+mod functions;
 mod operators;
 mod reduce;
 mod select;
 mod steermat;
+mod user;
 
 use std::sync::Arc;
 
 pub use self::fold::Along;
+pub use self::functions::{Captured, Functions, Pause, Paused, UserCode, UserFunction};
 pub use self::reduce::{Nans, Output, Reduction};
 pub use self::select::Choice;
+pub use self::user::Folding;
 use crate::device::{Buffer, Device, Explanation, Fact, Facts};
 use crate::error::{Result, error, fail};
 pub use crate::graph::Array;

@@ -59,7 +59,7 @@ pub(super) fn index_class(count: usize) -> Class {
 
 impl Reduction {
     /// The operator, and its result for no elements if it has one.
-    fn fold(
+    pub(super) fn fold(
         self,
         array: &Array,
         length: usize,

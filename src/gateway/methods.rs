@@ -70,7 +70,7 @@ fn elementwise(name: &str, summary: &str, arities: &[usize]) -> String {
         _ => (
             "varargin",
             format!(
-                "    operands = unwrap(varargin);\n    handle = warpmex('{name}', operands{{:}});\n"
+                "    operands = handles_of(varargin);\n    handle = warpmex('{name}', operands{{:}});\n"
             ),
         ),
     };

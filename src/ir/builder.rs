@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use super::lanes::{self, Call, Loop};
 use super::{
     Label, Origin, Piece, Primitive, Program, Reg, Register, Repeat, Site, Statement, Val,
     fingerprint,
@@ -106,6 +107,14 @@ impl Builder {
         let Some(class) = primitive.result_class(&classes) else {
             panic!("{primitive:?} is not defined for {classes:?}");
         };
+        if let Some(value) =
+            self.fold(class, operands, || primitive.cpu_loop(classes[classes.len() - 1]))
+        {
+            return value;
+        }
+        if let (Primitive::Select, Some(holds)) = (primitive, operands[0].known_truth()) {
+            return operands[if holds { 1 } else { 2 }];
+        }
         let target = self.register(class, Origin::Temporary);
         let operands = operands.iter().map(|operand| operand.reg()).collect();
         self.push(
@@ -115,7 +124,33 @@ impl Builder {
         target
     }
 
+    /// The result as a constant, if every operand is one.
+    fn fold(
+        &self,
+        class: Class,
+        operands: &[Val],
+        cpu_loop: impl FnOnce() -> Loop,
+    ) -> Option<Val<'_>> {
+        let (mut words, mut result) = ([0u64; 3], 0u64);
+        for (word, operand) in words.iter_mut().zip(operands) {
+            *word = operand.known()?.bits[0];
+        }
+        // SAFETY: on a little-endian machine, a word is one aligned element of any class.
+        cpu_loop()(&unsafe {
+            Call::new(1, (&raw mut result).cast(), [0, 1, 2].map(|k| (&raw const words[k]).cast()))
+        });
+        Some(self.constant(Scalar::from_bits(class, result)))
+    }
+
+    pub fn weight(&self) -> usize {
+        self.program.borrow().weight
+    }
+
     pub(super) fn cast<'b>(&'b self, source: Val<'b>, class: Class) -> Val<'b> {
+        if let Some(value) = self.fold(class, &[source], || lanes::cast_loop(source.class(), class))
+        {
+            return value;
+        }
         let target = self.register(class, Origin::Temporary);
         self.push(Statement::Cast { target: target.reg(), source: source.reg() }, 1);
         target
@@ -177,6 +212,9 @@ impl Builder {
 
     /// Raises an error where `condition` holds. Each `{}` in the message shows one value.
     pub fn fail_if(&self, condition: Val, kind: ErrorKind, message: &str, values: &[Val]) {
+        if condition.known_truth() == Some(false) {
+            return;
+        }
         let mut slots = values.iter().map(|value| Piece::Value(value.class().into()));
         let texts = message.splitn(values.len() + 1, "{}").map(|text| Piece::Text(text.into()));
         let pieces = texts.flat_map(|text| [Some(text), slots.next()]).flatten().collect();

@@ -6,12 +6,14 @@ mod integer;
 pub mod lanes;
 mod libmvec;
 mod primitive;
+mod prune;
 mod value;
 
 use std::hash::Hash;
 
 pub use builder::{Builder, Var};
 pub use primitive::Primitive;
+pub use prune::walk;
 pub use value::{Operand, Val};
 
 use crate::error::ErrorKind;

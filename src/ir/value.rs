@@ -70,17 +70,17 @@ impl<'b> Val<'b> {
         }
     }
 
+    pub fn known_truth(self) -> Option<bool> {
+        self.known().map(|value| value.bits[0] != 0)
+    }
+
     /// A literal of this value's class.
     pub fn literal(self, value: f64) -> Self {
         value.like(self)
     }
 
     pub fn to(self, class: Class) -> Self {
-        match self.known() {
-            _ if self.class() == class => self,
-            Some(known) if self.class().is_float() => self.builder.number(class, known.to_f64()),
-            _ => self.builder.cast(self, class),
-        }
+        if self.class() == class { self } else { self.builder.cast(self, class) }
     }
 
     pub fn apply(self, primitive: Primitive) -> Self {

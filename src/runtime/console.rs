@@ -38,6 +38,10 @@ pub fn queue_call(call: HostCall) {
     CALLS.lock().push(call);
 }
 
+pub fn has_calls() -> bool {
+    !CALLS.lock().is_empty()
+}
+
 pub fn take_calls() -> Vec<HostCall> {
     std::mem::take(&mut CALLS.lock())
 }

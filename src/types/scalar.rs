@@ -56,6 +56,17 @@ impl Scalar {
         self.parts().iter().flat_map(|part| part.to_le_bytes().into_iter().take(size)).collect()
     }
 
+    /// Takes as many words as the type has parts.
+    pub fn from_parts(dtype: DType, words: &mut impl Iterator<Item = u64>) -> Self {
+        let mut bits = [0; 2];
+        bits.iter_mut().take(dtype.parts()).zip(words).for_each(|(part, word)| *part = word);
+        Self { dtype, bits }
+    }
+
+    pub fn zero(dtype: DType) -> Self {
+        Self { dtype, bits: [0; 2] }
+    }
+
     pub fn parts(&self) -> &[u64] {
         &self.bits[..self.dtype.parts()]
     }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod call;
+mod functions;
 mod reductions;
 mod rotations;
 mod system;
@@ -13,7 +14,7 @@ use self::call::Call;
 use super::arguments::Argument;
 use super::handles::Handles;
 use super::reply::Reply;
-use crate::engine::Engine;
+use crate::engine::{Engine, Functions};
 use crate::error::{Result, fail, quoted};
 use crate::types::Dialect;
 
@@ -40,9 +41,15 @@ impl Command {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    [arrays::COMMANDS, reductions::COMMANDS, rotations::COMMANDS, system::COMMANDS]
-        .into_iter()
-        .flatten()
+    [
+        arrays::COMMANDS,
+        functions::COMMANDS,
+        reductions::COMMANDS,
+        rotations::COMMANDS,
+        system::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub struct Session {
@@ -50,13 +57,20 @@ pub struct Session {
     /// Opened on first use, so that a setting can come first.
     engine: Option<Engine>,
     pub handles: Handles,
+    functions: Functions,
     /// What has been warned about, since each warning comes once.
     warned: HashSet<String>,
 }
 
 impl Session {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, engine: None, handles: Handles::new(), warned: HashSet::new() }
+        Self {
+            dialect,
+            engine: None,
+            handles: Handles::new(),
+            functions: Functions::default(),
+            warned: HashSet::new(),
+        }
     }
 
     pub fn engine(&mut self) -> Result<&Engine> {

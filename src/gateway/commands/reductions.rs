@@ -29,7 +29,39 @@ macro_rules! extreme {
     };
 }
 
+macro_rules! running {
+    ($name:literal, $summary:literal, $form:literal, $reduction:expr, $flags:expr) => {
+        Command::method(
+            $name,
+            concat!(
+                $summary,
+                "\n",
+                $form,
+                " runs along the first dimension that is not 1, or along one given next.\n",
+                "Flags: 'reverse', 'omitnan', 'includenan'."
+            ),
+            |call| accumulate(call, $name, $reduction, $flags),
+        )
+    };
+}
+
 pub(super) const COMMANDS: &[Command] = &[
+    running!("cumsum", "Running sum.", "C = CUMSUM(A)", Reduction::Sum, SUM_FLAGS),
+    running!("cumprod", "Running product.", "C = CUMPROD(A)", Reduction::Product, SUM_FLAGS),
+    running!(
+        "cummin",
+        "Running least element.",
+        "[C, I] = CUMMIN(A)",
+        Reduction::Extreme(Extreme::Least),
+        &SUM_FLAGS[..2]
+    ),
+    running!(
+        "cummax",
+        "Running greatest element.",
+        "[C, I] = CUMMAX(A)",
+        Reduction::Extreme(Extreme::Greatest),
+        &SUM_FLAGS[..2]
+    ),
     summing!("sum", "SUM", "Sum, computed pairwise.", Sum),
     summing!("prod", "PROD", "Product.", Product),
     summing!("sumsq", "SUMSQ", "Sum of squared magnitudes.", SumOfSquares),
@@ -139,4 +171,27 @@ fn extreme(call: &mut Call, end: Extreme) -> Replies {
     }
     let (a, b) = (call.array(0)?, call.array(1)?);
     Ok(vec![Reply::Device(call.engine()?.extreme_of_two(end, &a, &b, options.nans)?)])
+}
+
+fn accumulate(
+    call: &mut Call,
+    name: &'static str,
+    reduction: Reduction,
+    flags: &[&str],
+) -> Replies {
+    let (options, array) =
+        (Options::read(call, 1, &[flags, &["forward", "reverse"]].concat())?, call.array(0)?);
+    let reduction = match reduction {
+        Reduction::Extreme(end) if call.wanted > 1 => Reduction::Locate { end, linear: false },
+        _ => reduction,
+    };
+    let results = call.engine()?.accumulate(
+        name,
+        reduction,
+        &array,
+        &options.along,
+        (options.nans, options.output),
+        options.has("reverse"),
+    )?;
+    Ok(results.into_iter().map(Reply::Device).collect())
 }

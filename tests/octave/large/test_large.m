@@ -18,3 +18,11 @@ end
 function test_a_single_sum_does_not_stall()
     assert(sum(warpArray(ones(2^24 + 8, 1, 'single'))), single(2^24 + 8));
 end
+
+function test_a_scan_past_32_bits()
+    count = 2^32 + 6;
+    x = zeros(count, 1, 'uint8');
+    x([1, count - 1]) = [3, 4];
+    running = warpmex.scan(@plus, warpArray(x));
+    assert(sum(running), 3 * count + 8);
+end

@@ -1,0 +1,32 @@
+function definition = definition_of(f)
+% DEFINITION_OF  Where the source of a named function is: a kind, then a path or a text.
+    about = functions(f);
+    if strcmp(about.type, 'nested')
+        error('warpmex:compile', '%s is a nested function. Make it a subfunction, and pass it what it needs.', ...
+              about.function);
+    elseif isfield(about, 'file') && ~isempty(about.file) && ~is_library_file(about.file)
+        definition = {'file', about.file};
+        return
+    end
+    switch kind_of(about.function)
+        case 103
+            definition = {'text', feval('__get_cmdline_fcn_txt__', about.function)};
+        case 0
+            definition = {'missing', ''};
+        case 5
+            definition = {'builtin', ''};
+        otherwise
+            definition = {'file', which(about.function)};
+            if is_library_file(definition{2})
+                definition = {'builtin', ''};
+            end
+    end
+end
+
+function kind__ = kind_of(name__)
+% EXIST sees variables too, so these have names that no function has.
+    kind__ = exist(name__);
+    if kind__ == 0 && any(name__ == '.') && ~isempty(which(name__))
+        kind__ = 2;
+    end
+end

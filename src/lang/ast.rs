@@ -1,0 +1,94 @@
+//! The parsed form of a function. Chains and lists are flat, so depth means real nesting.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use crate::types::Scalar;
+
+pub struct Function {
+    /// An ignored parameter is `~`.
+    pub parameters: Vec<String>,
+    pub body: Body,
+    pub line: usize,
+}
+
+pub enum Body {
+    Expression(Expr),
+    Statements { results: Vec<String>, statements: Vec<Statement> },
+}
+
+pub struct Expr {
+    pub line: usize,
+    pub kind: ExprKind,
+}
+
+pub enum ExprKind {
+    Number(Scalar),
+    Text(String),
+    /// Fields and packages are part of the name: `p.alpha`.
+    Name(String),
+    /// A call, or indexing.
+    Call(Box<Expr>, Vec<Expr>),
+    /// By the name of the engine's operation.
+    Unary(&'static str, Box<Expr>),
+    /// Operators of one precedence, from the left. `&&` and `||` keep their symbols.
+    Chain(Box<Expr>, Vec<(&'static str, Expr)>),
+    /// `first:last` or `first:step:last`.
+    Range(Vec<Expr>),
+    /// In braces, as after `case`.
+    List(Vec<Expr>),
+    End,
+    Handle(String),
+    Anonymous(Rc<Function>),
+}
+
+pub struct Statement {
+    pub line: usize,
+    pub kind: StatementKind,
+}
+
+pub enum StatementKind {
+    /// With no targets, the value is only evaluated.
+    Assign(Vec<String>, Expr),
+    /// An `if`, or with a subject a `switch`. The last arm may have no test.
+    Choose {
+        subject: Option<Expr>,
+        arms: Vec<(Option<Expr>, Vec<Statement>)>,
+    },
+    Loop(Header, Vec<Statement>),
+    Break,
+    Continue,
+    Return,
+}
+
+pub enum Header {
+    While(Expr),
+    /// Octave's `do ... until`.
+    Until(Expr),
+    For(String, Expr),
+}
+
+impl Statement {
+    /// Calls `visit` for this statement and all inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
+        visit(self);
+        match &self.kind {
+            StatementKind::Choose { arms, .. } => {
+                arms.iter().flat_map(|(_, body)| body).for_each(|inner| inner.walk(visit))
+            }
+            StatementKind::Loop(_, body) => body.iter().for_each(|inner| inner.walk(visit)),
+            _ => {}
+        }
+    }
+
+    /// The variables that it may assign.
+    pub fn assigned(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        self.walk(&mut |statement| match &statement.kind {
+            StatementKind::Assign(targets, _) => names.extend(targets.iter().cloned()),
+            StatementKind::Loop(Header::For(name, _), _) => _ = names.insert(name.clone()),
+            _ => {}
+        });
+        names
+    }
+}

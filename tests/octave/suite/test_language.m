@@ -1,0 +1,239 @@
+function tests = test_language()
+    tests = localfunctions();
+end
+
+function maps_as_file(lines, varargin)
+% Compiles these lines as the body of y = sample(x).
+    remove = write_function('sample', sprintf('function y = sample(x)\n%s\nend\n', lines));
+    maps_like_host(@sample, varargin{:});
+end
+
+function message = refuses(lines, varargin)
+    remove = write_function('sample', sprintf('function y = sample(x)\n%s\nend\n', lines));
+    message = raises('compile', @() arrayfun(@sample, warpArray(1:3)), 'sample', varargin{:});
+end
+
+function test_precedence()
+    maps_as_file(['y = -x^2 + 2^-x^2 - -x + (~x == 0) + 2\x*3 + x''.^2 + (1 < x <= 0) + (x > 1 | x < 3 & 0) + ', ...
+                  '1./(x + 9) + 1.e1 + .5 + 1d1 + 2*-x;'], [0, 1, 2, 3.5]);
+end
+
+function test_octave_spellings()
+    maps_as_file(sprintf(['# note\ny = x; y += 2; y *= 3; y++; --y;\nif !(y != 9) y ^= 2; endif\n', ...
+                          'do\n y /= 2;\nuntil y < 1\nfor (k = 1:2) y -= k; endfor']), 0:4);
+end
+
+function test_files_as_people_save_them()
+    text = ['%% caf', char([195, 169]), '\nfunction y = saved(x) %% it''s\n%%{\nfunction no(\n%%}\n', ...
+            'y = helper(x) + ... more\n 0x10;\n\nfunction z = helper(x)\nz = 2 * x;\n\nfunction unused()\nhold on; c{1} = [1 2];\n'];
+    for variant = {sprintf(text), strrep(sprintf(text), "\n", "\r\n"), [char([239, 187, 191]), sprintf(text)]}
+        remove = write_function('saved', variant{1});
+        same(arrayfun(@saved, warpArray([1, 200])), uint8([18, 255]));
+        clear remove;
+    end
+end
+
+function y = branches(x)
+    if x < 0
+        y = -1;
+        return
+    elseif x == 0 || 1 / x > 0.9
+        y = 10;
+    else
+        switch x
+            case 2
+                y = 20;
+            case {3, 4}
+                y = 30;
+            otherwise
+                y = 40;
+        end
+    end
+    y = y + x;
+end
+
+function total = loops(n)
+    total = 0;
+    for k = n:-1:1
+        if mod(k, 3) == 0
+            continue
+        end
+        j = 0;
+        while true
+            j = j + 1;
+            if j * j > k
+                break
+            elseif total > 150
+                return
+            end
+            total = total + j;
+        end
+        if k < n - 1
+            total = total + previous;
+        end
+        previous = j;
+    end
+    for t = 0:0.1:0.3
+        total = total + t;
+    end
+end
+
+function test_control_flow()
+    maps_like_host(@branches, -2:6);
+    maps_like_host(@loops, 0:40);
+end
+
+function y = accumulates(x)
+    y = 0;
+    for k = 1:3
+        if x > k
+            y = y + x;
+        end
+    end
+    y = y + x;
+end
+
+function test_a_variable_takes_its_class_from_the_data()
+    maps_like_host(@accumulates, single([0.5, 2.1, 9]));
+    maps_like_host(@accumulates, int8([0, 2, 100]));
+    maps_like_host(@accumulates, [1i, 2 + 3i, -4 + 1i]);
+    refuses('y = 7; for k = 1:2, w = y / 2; y = int32(w); end', 'int32 on one path');
+    refuses('y = x; if x > 1, y = single(x); end; y = y + 1;', 'line 2', 'on one path');
+end
+
+function test_constants_casts_and_questions()
+    maps_as_file(['y = pi + eps + eps(x) + e + double(intmax(''int8'')) + double(realmin(''single'') > 0) + true + ', ...
+                  'isa(x, ''double'') + numel(x) + nargin + isreal(x) + imag(2j * x) + ones(1, 1) + merge(x > 1, 5, x);'], 1:3);
+    maps_as_file('y = bitxor(bitshift(cast(x, ''uint16''), 3), 0b101u16) + intmin(class(uint16(1)));', 1:3);
+    maps_like_host(@(z) (z - 1i < 2) + max(z - 1i, 2), [-3 + 1i, 3 + 4i]);
+end
+
+function [q, r] = divided(a, b)
+    if nargin < 2
+        b = 3;
+    end
+    q = floor(a / b);
+    r = a - q * b;
+end
+
+function y = calls(x)
+    [~, r] = divided(x);
+    [a, b] = deal(r, x);
+    scale = @(t) t * b;
+    y = feval(scale, a) + twice(@sin, x);
+end
+
+function y = twice(f, x)
+    y = f(f(x));
+end
+
+function test_calls_between_functions()
+    maps_like_host(@calls, 1:7);
+    maps_like_host(@(x) divided(x, 2) + 1, 1:7);
+    inner = @(t) t + 0.5;
+    outer = @(t) inner(inner(t));
+    maps_like_host(@(x) outer(x) * 2, 1:3);
+    maps_like_host(@max, [1, 5], [3, 2]);
+end
+
+function test_functions_typed_at_the_prompt()
+    eval('function y = typed(x), y = x + 1; end');
+    f = @(x) typed(x) * 2;
+    same(arrayfun(@typed, warpArray(1:3)), 2:4);
+    same(arrayfun(f, warpArray(1:3)), [4, 6, 8]);
+    eval('function y = typed(x), y = x; while y < 5, y += 2; end; end');
+    same(arrayfun('typed', warpArray(1:3)), [5, 6, 5]);
+    same(arrayfun(f, warpArray(1:3)), [10, 12, 10]);
+    clear typed;
+end
+
+function test_a_changed_file_is_noticed()
+    remove = write_function('changing', sprintf('function y = changing(x)\ny = x + 1;\nend\n'));
+    for f = {@changing, @(x) changing(x)}
+        for k = [2, 30]
+            file = fopen(which('changing'), 'w');
+            fprintf(file, 'function y = changing(x)\ny = x + %d;\nend\n', k);
+            fclose(file);
+            clear changing;
+            same(arrayfun(f{1}, warpArray(1:2)), k + (1:2));
+        end
+    end
+end
+
+function test_prefixed_literals_are_never_misread()
+    eval('function y = masked(x), y = x; if x > 0x20, y = 0; end; end');
+    texts = {'@(x) x + 0x10', '@(x) x * double(0b101)', '@(x) x > 0x1F', '@(x) bitand(x, 0xFF)', '@masked'};
+    for text = texts
+        f = eval(text{1});
+        x = [1, 25, 300];
+        try
+            result = arrayfun(f, warpArray(x));
+        catch problem
+            assert(problem.identifier, 'warpmex:compile');
+            contains_text(problem.message, '0x');
+            continue
+        end
+        same(result, arrayfun(f, x));
+    end
+    clear masked;
+end
+
+function test_what_cannot_run_is_named()
+    refuses(sprintf('y = 1;\ny = sum([x, 1]);'), 'line 3', 'makes an array');
+    refuses('y = rand();', 'rand', 'pass them as an input');
+    refuses('y(2) = x;', 'plain variable');
+    refuses('try, y = 1; end', 'try');
+    refuses('persistent y', 'persistent');
+    refuses('y = nowhere(x);', 'nowhere');
+    refuses('z = 1;', 'never assigned');
+    refuses('y = sample(x - 1);', 'recursion');
+    refuses('y = int8(x) + int16(x);', 'int8 and int16');
+    refuses(sprintf('y = inner();\nfunction z = inner()\nz = x;\nend'), 'nested');
+    names = {'a'};
+    raises('compile', @() arrayfun(@(x) numel(names) + x, warpArray(1:3)), 'names', 'cell');
+    raises('compile', @() arrayfun(@(a, b) a + b, warpArray(1:3)), 'b has no value');
+    raises('compile', @() arrayfun(@svd, warpArray(1:3)), 'svd');
+    raises('argument', @() warpmex.map(5, 1:3));
+    raises('unsupported', @() arrayfun(@abs, warpArray(1:3), 'UniformOutput', false));
+end
+
+function text = random_value(depth)
+    forms = {'(%s + %s)', '%s - %s', '%s * %s', 'max(1 * (%s), %s)', 'mod(1 * (%s), 7) + %s', '(%s < %s)', '(%s > 2 && %s ~= 1)', ...
+             '-%s + ~%s', 'floor(%s / 3) - %s', 'merge(%s > 0, 2, %s)'};
+    leaves = {'x', 'y', 'a', 'b', '1', '3'};
+    text = leaves{randi(numel(leaves))};
+    if depth > 0
+        text = sprintf(forms{randi(numel(forms))}, random_value(depth - 1), random_value(randi(depth) - 1));
+    end
+end
+
+function text = random_block(depth, in_loop)
+    text = '';
+    names = 'yab';
+    for k = 1:randi(3)
+        kind = randi(2 + 5 * (depth > 0));
+        inner = @(looping) random_block(depth - 1, looping);
+        if kind <= 2
+            part = sprintf('%s = rem(0 + (%s), 50);', names(randi(3)), random_value(2));
+        elseif kind == 3
+            part = sprintf('if %s\n%selseif %s\n%send', random_value(1), inner(in_loop), random_value(1), inner(in_loop));
+        elseif kind == 4
+            part = sprintf('for k = 1:mod(0 + %s, 4)\na = a + k;\n%send', random_value(0), inner(true));
+        elseif kind == 5
+            part = sprintf('n%d = 0;\nwhile n%d < 3 && %s\nn%d = n%d + 1;\n%send', depth, depth, random_value(1), ...
+                           depth, depth, inner(true));
+        elseif kind == 6
+            part = sprintf('switch mod(y, 3)\ncase 0\n%sotherwise\n%send', inner(in_loop), inner(in_loop));
+        else
+            exits = {'return', 'break', 'continue'};
+            part = sprintf('if %s > 4, %s; end', random_value(1), exits{randi(1 + 2 * in_loop)});
+        end
+        text = sprintf('%s%s\n', text, part);
+    end
+end
+
+function test_random_programs_agree_with_the_interpreter()
+    for trial = 1:20
+        maps_as_file(['y = x; a = 1; b = x - 2; ', random_block(3, false), 'y = y + 100 * a + 10000 * b;'], -8:12);
+    end
+end

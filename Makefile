@@ -25,7 +25,7 @@ build:
 	ln -s ../@warpArray/private/warpmex.mex $(DIST)/lib/libwarpmex.so
 
 demo: all octave
-	IMAGE="$(IMAGE)" $(RUN_OCTAVE) --path examples --eval 'steering_demo(getenv("IMAGE"))'
+	IMAGE="$(IMAGE)" $(RUN_OCTAVE) --path examples --eval 'steering_demo(getenv("IMAGE"), "dist/orientation.png")'
 
 test: test-cpu test-emulated
 	cargo test --release --locked --lib

@@ -134,6 +134,30 @@ def mandelbrot(side: int, limit: int) -> Calls:
     return {"hand-written CUDA": lambda: kernel((side * side // 256,), (256,), (points, counts, float(limit)))}
 
 
+def steermax(side: int, order: int) -> Calls:
+    """Samples 4N angles and takes one Newton step from the best, so it can miss the global maximum."""
+    channels = normal(order + 1, side * side, dtype=torch.float64)
+    to_harmonics = normal(2 * (order // 2 + 1), order + 1, dtype=torch.float64)
+    multiples = torch.arange(order % 2, order + 1, 2, device="cuda", dtype=torch.float64)[:, None]
+    angles = torch.arange(4 * order, device="cuda", dtype=torch.float64) * (torch.pi / (4 * order))
+    to_samples = torch.cat([(multiples * angles).cos(), (multiples * angles).sin()]).T @ to_harmonics
+
+    def search() -> object:
+        peak, best = (to_samples @ channels).abs().max(0)
+        real, imaginary = (to_harmonics @ channels).chunk(2)
+        phases = multiples * angles[best]
+        cos, sin = phases.cos(), phases.sin()
+        slope = (multiples * (imaginary * cos - real * sin)).sum(0)
+        curve = (multiples**2 * (real * cos + imaginary * sin)).sum(0)
+        return angles[best] + slope / curve, peak
+
+    return {"torch": search}
+
+
+def fft2(side: int) -> Calls:
+    return both(normal(side, side, dtype=torch.complex64), lambda library, x: library.fft.fft2(x))
+
+
 def time_peers(name: str, parameters: list[Any]) -> dict[str, float]:
     times = {peer: median_seconds(call) for peer, call in globals()[name](*parameters).items()} if name else {}
     torch.cuda.empty_cache()

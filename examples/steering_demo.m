@@ -1,7 +1,8 @@
-function steering_demo(picture)
+function steering_demo(picture, map_file)
 % STEERING_DEMO  The main job on one picture, timed beside plain Octave.
 %   STEERING_DEMO(FILE) or STEERING_DEMO(MATRIX) finds each pixel's angle, builds its order-8
 %   steering matrix, checks every matrix's norm and finds the strongest edge.
+%   STEERING_DEMO(..., MAP_FILE) goes on to write the picture's orientation map.
     order = 8;
     if nargin < 1 || isempty(picture)
         picture = file_in_path(IMAGE_PATH(), 'default.img');
@@ -25,6 +26,12 @@ function steering_demo(picture)
     fprintf('\nwarpmex is %.0f times as fast, uploads included.\n', host_seconds / device_seconds);
     if norm_error > 1e-12 || abs(strength - host_strength) > 1e-12 * host_strength
         error('steering_demo: the results disagree.');
+    end
+
+    if nargin > 1
+        [colours, seconds] = deal(orientation_map(grey), warpmex.timeit(@() orientation_map(grey)));
+        imwrite(colours, map_file);
+        fprintf('The orientation map took %.2f ms, and is in %s.\n', 1000 * seconds, map_file);
     end
 end
 

@@ -7,4 +7,9 @@ function cases_cpu()
         measure(sprintf('`%s`, 2^24 doubles', regexprep(func2str(f), '^@\(x\)| ', '')), @() f(G), ...
                 @(y) close_to(y, f(x), 1e-10), 'Host', @() f(x));
     end
+    Q = randn(512, 512, 9);
+    G = warpArray(Q);
+    [~, best] = plain_steermax(Q, 1);
+    measure('`steermax`, 512², order 8', @() warpmex.steermax(G, 1), @(~, mx) close_to(mx, best, 1e-9), ...
+            'Host', @() plain_steermax(Q, 1));
 end

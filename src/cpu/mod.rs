@@ -1,6 +1,7 @@
 //! The CPU back end: a threaded interpreter that applies each operation to a chunk of elements.
 
 mod code;
+mod fourier;
 mod machine;
 mod ports;
 mod probe;
@@ -18,7 +19,9 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use self::code::Code;
 pub use self::probe::probe;
-use crate::device::{Backend, Explanation, Facts, Outcome, Pass, Span, Step, Work};
+use crate::device::{
+    Backend, Explanation, Facts, Fourier, Outcome, Pass, Span, Step, Stream, Work,
+};
 use crate::error::Result;
 use crate::ir::Program;
 use crate::runtime::counters::{COMPILATIONS, KERNEL_NANOSECONDS, LAUNCHES};
@@ -37,6 +40,10 @@ pub struct Cpu {
 }
 
 impl Cpu {
+    fn compile_all(&self, stream: &Stream) -> Vec<Arc<Code>> {
+        stream.all_stages().map(|stage| self.compile(&stage.program)).collect()
+    }
+
     fn compile(&self, program: &Program) -> Arc<Code> {
         let mut compiled = self.compiled.lock();
         if compiled.len() >= MAX_CACHED_PROGRAMS {
@@ -48,6 +55,15 @@ impl Cpu {
         };
         compiled.entry(program.fingerprint).or_insert_with(compile).clone()
     }
+}
+
+fn timed<T>(work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    let outcome = work(&Watch::start());
+    if settings::current().time_kernels {
+        KERNEL_NANOSECONDS.add(start.elapsed().as_nanos() as usize);
+    }
+    outcome
 }
 
 fn block_layout(bytes: usize) -> Option<Layout> {
@@ -133,33 +149,32 @@ impl Backend for Cpu {
 
     fn run(&self, steps: &[Step]) -> Result<Outcome> {
         *self.last_run.lock() = Some(self.explain(&steps[0])?);
-        let (watch, start) = (Watch::start(), Instant::now());
-        let mut outcome = Outcome::default();
-        for (index, step) in steps.iter().enumerate() {
-            LAUNCHES.add(1);
-            match step {
-                Step::Stream(stream) => {
-                    let code: Vec<_> =
-                        stream.all_stages().map(|stage| self.compile(&stage.program)).collect();
-                    stream::run(index, stream, &code, &watch, &mut outcome)?;
+        timed(|watch| {
+            let mut outcome = Outcome::default();
+            for (index, step) in steps.iter().enumerate() {
+                LAUNCHES.add(1);
+                match step {
+                    Step::Stream(stream) => {
+                        stream::run(index, stream, &self.compile_all(stream), watch, &mut outcome)?
+                    }
+                    Step::Steering(job) => steering::run(job, watch)?,
                 }
-                Step::Steering(job) => steering::run(job, &watch)?,
+                if outcome.failure.is_some() {
+                    break;
+                }
             }
-            if outcome.failure.is_some() {
-                break;
-            }
-        }
-        if settings::current().time_kernels {
-            KERNEL_NANOSECONDS.add(start.elapsed().as_nanos() as usize);
-        }
-        Ok(outcome)
+            Ok(outcome)
+        })
+    }
+
+    fn fourier(&self, job: &Fourier) -> Result<()> {
+        timed(|watch| fourier::run(job, watch))
     }
 
     fn explain(&self, step: &Step) -> Result<Explanation> {
         let mut explanation = Explanation { fused: step.label(), ..Explanation::default() };
         if let Step::Stream(stream) = step {
-            let code: Vec<_> =
-                stream.all_stages().map(|stage| self.compile(&stage.program)).collect();
+            let code = self.compile_all(stream);
             explanation.registers = code.iter().map(|code| code.slots).sum();
             explanation.source =
                 code.iter().map(|code| code.listing.as_str()).collect::<String>().into();

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 use std::slice;
 
-use crate::device::steering::{Steering, weights};
+use crate::device::steering::{Steering, fill, weights};
 use crate::error::Result;
 use crate::runtime::threads;
 use crate::runtime::watch::Watch;
@@ -45,37 +45,4 @@ fn run_as<T: Copy + Into<f64> + Sync>(
         }
         Ok(())
     })
-}
-
-fn fill(
-    order: usize,
-    angle: f64,
-    weights: &[f64],
-    scratch: &mut [f64],
-    mut store: impl FnMut(usize, f64),
-) {
-    let side = order + 1;
-    let (s, c) = angle.sin_cos();
-    let (powers, terms) = scratch.split_at_mut(2 * side);
-    let ((sines, cosines), (now, before)) = (powers.split_at_mut(side), terms.split_at_mut(side));
-    (sines[0], cosines[0]) = (1.0, 1.0);
-    for k in 1..side {
-        (sines[k], cosines[k]) = (sines[k - 1] * s, cosines[k - 1] * c);
-    }
-    now.copy_from_slice(&weights[..side]);
-    before.fill(0.0);
-    let (c2, s2) = (c * c, s * s);
-    for n in 0..=order / 2 {
-        let (link, inverse) = (weights[side + n] * c2 * s2, weights[2 * side + n]);
-        for m in n..=order - n {
-            let value = now[m] * sines[m - n] * cosines[order - m - n];
-            let mirrored = if (m - n) % 2 == 1 { -value } else { value };
-            store(m + n * side, mirrored);
-            store(order - n + (order - m) * side, mirrored);
-            store(order - m + (order - n) * side, value);
-            store(n + m * side, value);
-            let slope = (m - n) as f64 * c2 - (order - m - n) as f64 * s2;
-            (before[m], now[m]) = (now[m], (slope * now[m] - link * before[m]) * inverse);
-        }
-    }
 }

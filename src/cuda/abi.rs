@@ -7,6 +7,7 @@ use crate::ir::MAX_REPORTED;
 
 /// A failure's key is its step's key plus its position, so that the least is the first.
 const STEP_SHIFT: u32 = 52;
+const MAX_STEPS: usize = (1 << (64 - STEP_SHIFT)) - 2;
 /// The position of a failure that comes from combining items.
 pub const IN_OPERATOR: u64 = 1 << 51;
 /// Holds all that one block may print.
@@ -15,6 +16,7 @@ pub const LOG_CAPACITY: usize = 256 * (MAX_PRINTED + 1);
 pub const MAX_INLINE_WORDS: usize = (4096 - size_of::<Header>()) / 8;
 
 pub fn step_key(step: usize) -> u64 {
+    assert!(step < MAX_STEPS);
     (step as u64 + 1) << STEP_SHIFT
 }
 

@@ -77,15 +77,41 @@ impl Launcher {
         })
     }
 
+    /// Waits for the work that `start` queues, and times it if that is wanted.
+    pub fn finish(
+        &mut self,
+        doing: &str,
+        start: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let timed = settings::current().time_kernels;
+        let stamp = |launcher: &Self, k: usize| {
+            if timed { launcher.queue.record(&launcher.timestamps[k]) } else { Ok(()) }
+        };
+        let queued = stamp(self, 0).and_then(|()| start(self)).and_then(|()| stamp(self, 1));
+        if let Err(error) = queued.and_then(|()| self.queue.synchronize(doing)) {
+            // Buffers are about to be freed, so nothing may still be running.
+            _ = self.call_off(doing);
+            return Err(error);
+        }
+        if timed {
+            KERNEL_NANOSECONDS.add(self.timestamps[1].nanoseconds_since(&self.timestamps[0])?);
+        }
+        Ok(())
+    }
+
     pub fn run(&mut self, kernels: &[Prepared]) -> Result<Outcome> {
         let doing = format!("running the kernel of {}", kernels[0].step.label());
-        let mut scratch = Vec::new();
-        let outcome = self.launch_all(kernels, &mut scratch, &doing);
-        if outcome.is_err() {
-            // Buffers are about to be freed, so nothing may still be running.
-            _ = self.call_off(&doing);
+        let (mut scratch, mut outcome) = (Vec::new(), Outcome::default());
+        self.rest_status()?;
+        self.finish(&doing, |launcher| {
+            launcher.launch_all(kernels, &mut scratch, &doing, &mut outcome.printed)
+        })?;
+        if self.has_failed() {
+            let failure = self.read_status()?.failure;
+            let (step, position) = abi::split_key(failure.key);
+            outcome.failure = Some(kernels[step].event(step, position, &failure));
         }
-        outcome
+        Ok(outcome)
     }
 
     fn launch_all(
@@ -93,13 +119,9 @@ impl Launcher {
         kernels: &[Prepared],
         scratch: &mut Vec<Scratch>,
         doing: &str,
-    ) -> Result<Outcome> {
-        let (watch, timed) = (Watch::start(), settings::current().time_kernels);
-        let mut outcome = Outcome::default();
-        self.rest_status()?;
-        if timed {
-            self.queue.record(&self.timestamps[0])?;
-        }
+        printed: &mut Vec<Event>,
+    ) -> Result<()> {
+        let watch = Watch::start();
         for (index, kernel) in kernels.iter().enumerate() {
             let failed = self.signals.address() as u64;
             let mut launch = Launch {
@@ -127,24 +149,12 @@ impl Launcher {
                     .push_mut(Scratch::new(&self.context, LOG_CAPACITY * size_of::<Report>())?)
                     .address();
             }
-            self.launch_in_slices(launch, &watch, doing, &mut outcome.printed)?;
+            self.launch_in_slices(launch, &watch, doing, printed)?;
             if self.has_failed() {
                 break;
             }
         }
-        if timed {
-            self.queue.record(&self.timestamps[1])?;
-        }
-        self.queue.synchronize(doing)?;
-        if timed {
-            KERNEL_NANOSECONDS.add(self.timestamps[1].nanoseconds_since(&self.timestamps[0])?);
-        }
-        if self.has_failed() {
-            let failure = self.read_status()?.failure;
-            let (step, position) = abi::split_key(failure.key);
-            outcome.failure = Some(kernels[step].event(step, position, &failure));
-        }
-        Ok(outcome)
+        Ok(())
     }
 
     /// Covers a kernel's blocks, in one launch unless the grid, the watchdog or the log is too small.

@@ -2,6 +2,7 @@
 
 mod abi;
 mod codegen;
+mod cufft;
 mod disk_cache;
 mod driver;
 mod launcher;
@@ -19,13 +20,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use self::cufft::Cufft;
 use self::disk_cache::DiskCache;
 pub use self::driver::Unavailable;
 use self::driver::{Context, Function, version_text};
 use self::launcher::{Launcher, Prepared};
 use self::nvrtc::Compiler;
 use self::planner::{Limits, Request};
-use crate::device::{Backend, Explanation, Fact, Facts, Outcome, Pass, Span, Step, Work};
+use crate::device::{Backend, Explanation, Fact, Facts, Fourier, Outcome, Pass, Span, Step, Work};
 use crate::error::{ErrorKind, Result};
 use crate::ir::fingerprint;
 use crate::runtime::counters::COMPILATIONS;
@@ -57,6 +59,7 @@ pub struct Cuda {
     loaded: Mutex<HashMap<u128, Loaded>>,
     launcher: Mutex<Launcher>,
     channels: transfer::Channels,
+    cufft: Mutex<Option<Cufft>>,
     last_run: Mutex<Option<Explanation>>,
 }
 
@@ -89,7 +92,7 @@ impl Cuda {
             ("KernelExecutionTimeout", usize::from(context.has_watchdog()?).into()),
         ];
         let launcher = Mutex::new(Launcher::new(&context, &limits)?);
-        let (loaded, channels, last_run) = Default::default();
+        let (loaded, channels, cufft, last_run) = Default::default();
         Ok(Self {
             context,
             limits,
@@ -99,6 +102,7 @@ impl Cuda {
             loaded,
             launcher,
             channels,
+            cufft,
             last_run,
         })
     }
@@ -151,6 +155,12 @@ impl Cuda {
             occupancy: plan.occupancy,
         };
         Ok((Prepared { step, function, plan, header, words }, explanation))
+    }
+}
+
+impl Drop for Cuda {
+    fn drop(&mut self) {
+        self.trim();
     }
 }
 
@@ -213,6 +223,25 @@ impl Backend for Cuda {
             steps.iter().map(|step| self.prepare(step)).collect::<Result<_>>()?;
         *self.last_run.lock() = explanations.into_iter().next();
         self.launcher.lock().run(&kernels)
+    }
+
+    fn fourier(&self, job: &Fourier) -> Result<()> {
+        self.context.enter()?;
+        let (mut slot, mut launcher) = (self.cufft.lock(), self.launcher.lock());
+        let cufft = match slot.take() {
+            Some(cufft) => cufft,
+            None => Cufft::find(self.context.driver_version)?,
+        };
+        let cufft = slot.insert(cufft);
+        let plan = cufft.plan(job, &launcher.queue)?;
+        // SAFETY: the plan is the job's, and `finish` waits for the queue.
+        launcher.finish("running cuFFT", |_| unsafe { cufft.start(plan, job) })
+    }
+
+    fn trim(&self) {
+        if let (Some(cufft), Ok(())) = (self.cufft.lock().as_mut(), self.context.enter()) {
+            cufft.keep_plans(0);
+        }
     }
 
     fn explain(&self, step: &Step) -> Result<Explanation> {

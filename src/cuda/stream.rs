@@ -126,7 +126,17 @@ impl Packer {
     }
 
     fn port(&mut self, port: &Port) -> PortForm {
-        self.layout(Some(port.buffer.address()), (port.class, port.width), &port.layout)
+        let form = self.layout(Some(port.buffer.address()), (port.class, port.width), &port.layout);
+        if stage_bytes(port) > 0 { PortForm { access: Access::Staged, ..form } } else { form }
+    }
+}
+
+/// Records wider than a complex number would have each lane touch its own cache lines.
+fn stage_bytes(port: &Port) -> usize {
+    if port.width > 2 && port.layout.is_contiguous() {
+        (port.width | 1) * port.class.bytes()
+    } else {
+        0
     }
 }
 
@@ -146,6 +156,8 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         .filter_map(|input| if let Input::Memory(port) = input { Some(port) } else { None });
     let read_bytes: usize = read.clone().map(Port::record_bytes).sum();
 
+    let stage_bytes = read.clone().chain(&stream.outputs).map(stage_bytes).fold(0, usize::max);
+
     let mut header = Header { length: stream.count as u64, ..Header::default() };
     let (skeleton, vector, rows, aligned, threads) = match &stream.action {
         Action::Map => {
@@ -159,15 +171,16 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
                 BATCH_BYTES / (read_bytes + written_bytes),
                 UNROLLED_WEIGHT / weight.max(1),
             ];
-            let loops = stream
-                .stages
-                .iter()
-                .any(|stage| stage.program.may_not_end || stage.program.prints());
+            let alone = stage_bytes > 0
+                || stream
+                    .stages
+                    .iter()
+                    .any(|stage| stage.program.may_not_end || stage.program.prints());
             let vector =
-                if loops { 1 } else { power_of_two_within(limits.into_iter().min().unwrap_or(1)) };
+                if alone { 1 } else { power_of_two_within(limits.into_iter().min().unwrap_or(1)) };
             let spare = (BATCH_BYTES / 4 / (read_bytes + written_bytes))
                 .min(UNROLLED_WEIGHT / 2 / weight.max(1));
-            let rows = if loops { 1 } else { (spare / vector).clamp(1, MAP_ROWS) };
+            let rows = if alone { 1 } else { (spare / vector).clamp(1, MAP_ROWS) };
             (Skeleton::Map, vector, rows, true, stream.count.div_ceil(vector * rows))
         }
         Action::Fold { pass, combine, .. } | Action::Scan { pass, combine, .. } => {
@@ -239,6 +252,7 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
             && (weight * at_once > UNROLLED_WEIGHT || read_bytes * at_once > BATCH_BYTES),
         light: vector > 1 && weight <= LIGHT_WEIGHT,
         words: packer.words.len(),
+        stage_bytes,
         inputs,
         outputs,
         carries,
@@ -250,6 +264,9 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         source: Box::new(move || stream_source::write(&form, stream)),
         header,
         words: packer.words,
-        request: Request::new(Extent::Threads(threads), BLOCK),
+        request: Request {
+            shared_per_thread: stage_bytes,
+            ..Request::new(Extent::Threads(threads), BLOCK)
+        },
     }
 }

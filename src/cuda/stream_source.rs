@@ -15,6 +15,8 @@ pub struct Form {
     pub rolled: bool,
     pub light: bool,
     pub words: usize,
+    /// The shared memory that each thread has for staged ports.
+    pub stage_bytes: usize,
     pub inputs: Vec<PortForm>,
     pub outputs: Vec<PortForm>,
     pub carries: Vec<PortForm>,
@@ -36,6 +38,7 @@ pub enum Access {
     Packed,
     Stepped,
     Scattered,
+    Staged,
 }
 
 #[derive(Hash)]
@@ -170,6 +173,7 @@ pub fn write(form: &Form, stream: &Stream) -> String {
         ("ROWS_AT_ONCE", form.rows),
         ("ROLLED", form.rolled.into()),
         ("LIGHT", form.light.into()),
+        ("STAGE_BYTES", form.stage_bytes),
         ("SCAN", scan.into()),
         ("KEEPS_ORDER", keeps_order.into()),
     ];

@@ -100,6 +100,7 @@ impl Device {
         let mut address = self.backend.allocate(capacity)?;
         if address.is_none() {
             self.shrink(&mut pool, 0);
+            self.backend.trim();
             address = self.backend.allocate(capacity)?;
         }
         let Some(address) = address else {

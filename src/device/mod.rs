@@ -12,10 +12,10 @@ use parking_lot::Mutex;
 
 pub use memory::Buffer;
 pub use report::{Event, MAX_PRINTED, Outcome};
-pub use step::{Action, Input, Pass, Port, Span, Stage, Step, Stream, Table, Work};
+pub use step::{Action, Fourier, Input, Pass, Port, Span, Stage, Step, Stream, Table, Work};
 
-use crate::error::Result;
-use crate::runtime::counters::{DOWNLOADED_BYTES, TRANSFER_NANOSECONDS, UPLOADED_BYTES};
+use crate::error::{ErrorKind, Result};
+use crate::runtime::counters::{DOWNLOADED_BYTES, LAUNCHES, TRANSFER_NANOSECONDS, UPLOADED_BYTES};
 
 /// A named figure or text, as `warpmex.device` and `warpmex.explain` show them.
 #[derive(Clone, Debug)]
@@ -80,6 +80,11 @@ pub trait Backend: Send + Sync {
     /// Runs the steps in order, up to the first that fails.
     fn run(&self, steps: &[Step]) -> Result<Outcome>;
 
+    fn fourier(&self, job: &Fourier) -> Result<()>;
+
+    /// Frees what it keeps only to be faster next time.
+    fn trim(&self) {}
+
     /// Compiles and plans a step without running it.
     fn explain(&self, step: &Step) -> Result<Explanation>;
 
@@ -134,6 +139,20 @@ impl Device {
         })?;
         DOWNLOADED_BYTES.add(bytes);
         Ok(())
+    }
+
+    pub fn fourier(&self, job: &Fourier) -> Result<()> {
+        assert_eq!(job.input.len(), job.output.len());
+        LAUNCHES.add(1);
+        self.backend.fourier(job).or_else(|error| {
+            if error.kind != ErrorKind::OutOfMemory {
+                return Err(error);
+            }
+            // A vendor's library allocates for itself, and cannot see our spare blocks.
+            self.trim();
+            self.backend.trim();
+            self.backend.fourier(job)
+        })
     }
 
     /// Runs the steps. What they print goes to the console, and what they raise is returned.

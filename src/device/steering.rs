@@ -17,6 +17,7 @@ use crate::types::Class;
 pub const MAX_ORDER: usize = 1024;
 
 pub struct Steering {
+    pub name: &'static str,
     pub order: usize,
     /// Of the angles and the matrices: double or single.
     pub class: Class,
@@ -55,4 +56,47 @@ pub fn weights(order: usize) -> Vec<f64> {
         .chain((0..=order).map(link))
         .chain((0..=order).map(inverse))
         .collect()
+}
+
+/// One matrix, in column-major order.
+pub fn matrix(order: usize, angle: f64) -> Vec<f64> {
+    let mut entries = vec![0.0; (order + 1).pow(2)];
+    fill(order, angle, &weights(order), &mut vec![0.0; 4 * (order + 1)], |at, value| {
+        entries[at] = value
+    });
+    entries
+}
+
+/// Runs the recurrence on the host. `scratch` has four values for each row.
+pub fn fill(
+    order: usize,
+    angle: f64,
+    weights: &[f64],
+    scratch: &mut [f64],
+    mut store: impl FnMut(usize, f64),
+) {
+    let side = order + 1;
+    let (s, c) = angle.sin_cos();
+    let (powers, terms) = scratch.split_at_mut(2 * side);
+    let ((sines, cosines), (now, before)) = (powers.split_at_mut(side), terms.split_at_mut(side));
+    (sines[0], cosines[0]) = (1.0, 1.0);
+    for k in 1..side {
+        (sines[k], cosines[k]) = (sines[k - 1] * s, cosines[k - 1] * c);
+    }
+    now.copy_from_slice(&weights[..side]);
+    before.fill(0.0);
+    let (c2, s2) = (c * c, s * s);
+    for n in 0..=order / 2 {
+        let (link, inverse) = (weights[side + n] * c2 * s2, weights[2 * side + n]);
+        for m in n..=order - n {
+            let value = now[m] * sines[m - n] * cosines[order - m - n];
+            let mirrored = if (m - n) % 2 == 1 { -value } else { value };
+            store(m + n * side, mirrored);
+            store(order - n + (order - m) * side, mirrored);
+            store(order - m + (order - n) * side, value);
+            store(n + m * side, value);
+            let slope = (m - n) as f64 * c2 - (order - m - n) as f64 * s2;
+            (before[m], now[m]) = (now[m], (slope * now[m] - link * before[m]) * inverse);
+        }
+    }
 }

@@ -12,6 +12,24 @@ pub enum Step {
     Steering(Steering),
 }
 
+/// Unscaled complex transforms of the leading dimensions of an array.
+pub struct Fourier {
+    pub class: Class,
+    pub extents: Vec<usize>,
+    pub inverse: bool,
+    pub input: Buffer,
+    pub output: Buffer,
+}
+
+impl Fourier {
+    pub const MAX_RANK: usize = 3;
+
+    /// The number of transforms.
+    pub fn batch(&self) -> usize {
+        self.input.len() / (2 * self.class.bytes()) / self.extents.iter().product::<usize>()
+    }
+}
+
 /// Runs programs over `count` positions. The inputs' values are the first stage's parameters,
 /// each stage's results are the next one's, and the outputs take the last results in order.
 #[derive(Clone)]
@@ -232,7 +250,10 @@ impl Step {
     /// The operations of the step, each named once.
     pub fn label(&self) -> String {
         const SHOWN: usize = 12;
-        let Self::Stream(stream) = self else { return "steermat".into() };
+        let stream = match self {
+            Self::Stream(stream) => stream,
+            Self::Steering(steering) => return steering.name.into(),
+        };
         let mut names: Vec<&str> = Vec::new();
         for name in &stream.names {
             if !names.contains(name) {

@@ -2,11 +2,13 @@
 
 mod cumulative;
 mod fold;
+mod fourier;
 mod functions;
 mod operators;
 mod reduce;
+mod rotation;
 mod select;
-mod steermat;
+mod shapes;
 mod user;
 
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 pub use self::fold::Along;
 pub use self::functions::{Captured, Functions, Pause, Paused, UserCode, UserFunction};
 pub use self::reduce::{Nans, Output, Reduction};
+pub use self::rotation::{Conversion, Sequence};
 pub use self::select::Choice;
 pub use self::user::Folding;
 use crate::device::{Buffer, Device, Explanation, Fact, Facts};
@@ -78,10 +81,18 @@ impl Engine {
     /// Gives memory that no array uses back to the system.
     pub fn trim(&self) {
         self.device.trim();
+        self.device.backend().trim();
     }
 
     pub fn upload(&self, dtype: DType, shape: Shape, data: &[u8]) -> Result<Array> {
         Ok(Array::stored(self.device.upload(data)?, dtype, shape))
+    }
+
+    /// Our own table of numbers, in a floating class.
+    fn upload_floats(&self, class: Class, shape: Shape, values: &[f64]) -> Result<Array> {
+        let bytes: Vec<u8> =
+            values.iter().flat_map(|&value| Scalar::from_f64(class, value).to_bytes()).collect();
+        self.upload(class.into(), shape, &bytes)
     }
 
     /// A host value as an operand. A single number becomes an argument of the kernel.
@@ -142,6 +153,16 @@ impl Engine {
             Ok(array.clone())
         } else {
             self.apply(class.name(), &[array])
+        }
+    }
+
+    /// Casts, and makes complex if the type is.
+    fn convert(&self, array: &Array, dtype: DType) -> Result<Array> {
+        let cast = self.cast(array, dtype.class)?;
+        if dtype.complex && !array.dtype().complex {
+            self.apply("complex", &[&cast])
+        } else {
+            Ok(cast)
         }
     }
 

@@ -86,6 +86,11 @@ impl Array {
         Ok(all.rearranged(layout, shape))
     }
 
+    /// Each element's coordinate along a dimension, from 0.
+    pub fn coordinates(shape: &Shape, dimension: usize) -> Result<Self> {
+        Self::indices(Layout::coordinate(shape, dimension), shape.clone())
+    }
+
     pub fn dtype(&self) -> DType {
         self.0.dtype
     }
@@ -200,6 +205,9 @@ impl Array {
     /// The elements that `layout` picks. A selection evaluates its source, so that every element
     /// is checked and a stencil in a loop does not compute each value many times.
     pub fn view(&self, device: &Arc<Device>, layout: Layout, shape: Shape) -> Result<Self> {
+        if shape == *self.shape() && layout == Layout::dense(self.count()) {
+            return Ok(self.clone());
+        }
         let distinct: usize =
             layout.axes().iter().filter(|axis| axis.stride != 0).map(|axis| axis.extent).product();
         if distinct < self.count() && !self.is_free() {
@@ -211,19 +219,11 @@ impl Array {
 
     /// The same elements in another shape of the same count.
     pub fn reshaped(&self, device: &Arc<Device>, shape: Shape) -> Result<Self> {
-        if shape == *self.shape() {
-            Ok(self.clone())
-        } else {
-            self.view(device, Layout::dense(self.count()), shape)
-        }
+        self.view(device, Layout::dense(self.count()), shape)
     }
 
     pub fn expanded(&self, device: &Arc<Device>, shape: &Shape) -> Result<Self> {
-        if shape == self.shape() {
-            Ok(self.clone())
-        } else {
-            self.view(device, Layout::expanding(self.shape(), shape), shape.clone())
-        }
+        self.view(device, Layout::expanding(self.shape(), shape), shape.clone())
     }
 
     fn rearranged(&self, layout: Layout, shape: Shape) -> Self {

@@ -24,6 +24,8 @@ pub struct Expr {
 
 pub enum ExprKind {
     Number(Scalar),
+    /// A whole number too long for a double. A cast around it gets every digit.
+    Long(u64),
     Text(String),
     /// Fields and packages are part of the name: `p.alpha`.
     Name(String),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::ast::{Expr, ExprKind};
+use super::flow::bit;
 use super::lower::{Callable, Lowerer, Number, Value};
 use super::sources::Located;
 use super::{Outcome, TableInfo};
@@ -62,6 +63,7 @@ impl<'b> Lowerer<'b, '_, '_> {
         let site = std::ptr::from_ref(expression).addr();
         Ok(vec![match &expression.kind {
             ExprKind::Number(value) => Num::constant(self.builder, *value).into(),
+            ExprKind::Long(whole) => self.double(*whole as f64),
             ExprKind::Text(text) => Value::Text(text.as_str().into()),
             ExprKind::Name(name) => match self.variable(name)? {
                 Some(value) => value,
@@ -72,6 +74,12 @@ impl<'b> Lowerer<'b, '_, '_> {
                 }
             },
             ExprKind::Call(target, arguments) => match self.callee(target)? {
+                Value::Function(Callable::Builtin(name))
+                    if let ([Expr { kind: ExprKind::Long(whole), .. }], Some(class)) =
+                        (&arguments[..], Class::named(&name)) =>
+                {
+                    self.builder.integer(class, (*whole).into()).into()
+                }
                 Value::Function(callable) => {
                     let arguments = arguments
                         .iter()
@@ -155,16 +163,7 @@ impl<'b> Lowerer<'b, '_, '_> {
         let numbers =
             operands.iter().map(|operand| self.number(operand)).collect::<Outcome<Vec<_>>>()?;
         let (name, dialect) = (operation.name, self.sources.dialect);
-        let settled = numbers.iter().any(|number| !number.mixed && number.num.class().is_integer())
-            && name != "power";
-        if let Some(mixed) = numbers.iter().find(|number| number.mixed)
-            && !settled
-            && !CLASS_BLIND.contains(&name)
-            && Class::named(name).is_none()
-        {
-            let class = mixed.num.class();
-            return self.refuse(format!("{name} gets a value that is {class} on one path and double on another. Start it as {class}(...)."));
-        }
+        let stays_mixed = self.check_mixed(name, &numbers)?;
         let nums: Vec<Num> = numbers.iter().map(|number| number.num).collect();
         let lower = |nums: &[Num<'b>]| {
             operation.lower(nums, dialect).or_else(|error| self.refuse(error.message))
@@ -174,7 +173,40 @@ impl<'b> Lowerer<'b, '_, '_> {
             let as_reals = lower(&[nums[0].re.into(), nums[1].re.into()])?;
             num = num.unless(nums[0].imag().eq(0.0) & nums[1].imag().eq(0.0), as_reals);
         }
-        Ok(Value::Number(Number { fixed: numbers.iter().all(|number| number.fixed), ..num.into() }))
+        let number = Number { fixed: numbers.iter().all(|number| number.fixed), ..num.into() };
+        let mixed = stays_mixed && num.class() == Class::Single;
+        Ok(Value::Number(if mixed {
+            Number { mixed, holders: bit(Class::Single), ..number }
+        } else {
+            number
+        }))
+    }
+
+    /// Refuses an operation whose result would show that an operand is a double on some path.
+    /// Returns whether the result is still one there.
+    fn check_mixed(&self, name: &str, numbers: &[Number]) -> Outcome<bool> {
+        let Some(mixed) = numbers.iter().find(|number| number.mixed) else { return Ok(false) };
+        let class = mixed.num.class();
+        // Beside a value of that class, the host converts the double just as we did.
+        let settled = numbers.iter().any(|number| !number.mixed && number.num.class() == class);
+        if (settled && (class.is_float() || name != "power")) || name == class.name() {
+            return Ok(false);
+        }
+        let harmless = match class {
+            // Only the rounding of an expression in constants differs.
+            Class::Single => numbers.iter().all(|n| {
+                if n.mixed {
+                    n.holders & bit(class) != 0
+                } else {
+                    n.fixed || n.num.class() == Class::Logical
+                }
+            }),
+            _ => CLASS_BLIND.contains(&name) || Class::named(name).is_some(),
+        };
+        if !harmless {
+            return self.refuse(format!("{name} gets a value that is {class} on one path and double on another. Start it as {class}(...)."));
+        }
+        Ok(true)
     }
 
     /// The extents of a value, as doubles.

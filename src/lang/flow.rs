@@ -12,11 +12,9 @@ use crate::ir::{Val, Var, fingerprint};
 use crate::ops::Num;
 use crate::types::{Class, DType, Scalar};
 
-const fn bit(class: Class) -> u16 {
+pub const fn bit(class: Class) -> u16 {
     1 << class as u16
 }
-
-const FLOATS: u16 = bit(Class::Double) | bit(Class::Single);
 
 /// The classes that hold a value exactly, as a set of bits.
 pub fn holders(value: Scalar) -> u16 {
@@ -37,7 +35,7 @@ struct Summary {
     complex: bool,
     /// Whether some value is a logical, which can become any class.
     logical: bool,
-    /// The classes that every fixed double can become; `None` if there is no fixed double.
+    /// The classes that hold every fixed double exactly; `None` if there is no fixed double.
     flexible: Option<u16>,
     mixed: bool,
     varies: bool,
@@ -58,14 +56,20 @@ impl Summary {
         };
         let DType { class, complex } = number.num.dtype();
         self.complex |= complex;
-        self.mixed |= number.mixed;
+        if number.mixed {
+            self.mixed = true;
+            self.flexible = Some(
+                self.flexible.unwrap_or(u16::MAX)
+                    & (number.holders | if class.is_integer() { bit(class) } else { 0 }),
+            );
+        }
         self.unassigned |= number.assigned.is_some();
         self.varies |= !number.fixed;
         match class {
             Class::Logical => self.logical = true,
-            // The host too would round it to single, at its first use beside one.
             Class::Double if number.fixed => {
-                self.flexible = Some(self.flexible.unwrap_or(u16::MAX) & (number.holders | FLOATS))
+                self.flexible =
+                    Some(self.flexible.unwrap_or(u16::MAX) & (number.holders | bit(Class::Double)))
             }
             _ if self.class.is_none_or(|known| known == class) => self.class = Some(class),
             _ => self.clash = Some(class),
@@ -79,8 +83,8 @@ impl Summary {
             .class
             .or(self.flexible.map(|_| Class::Double))
             .or(self.logical.then_some(Class::Logical))?;
-        let misfit = self.flexible.is_some_and(|fits| fits & bit(class) == 0)
-            || (self.complex && class.is_integer());
+        let misfit = class.is_integer()
+            && (self.complex || self.flexible.is_some_and(|fits| fits & bit(class) == 0));
         Some(match self.clash.or(misfit.then_some(Class::Double)) {
             Some(other) => Err([class, other]),
             None => Ok(DType { class, complex: self.complex }),
@@ -237,8 +241,9 @@ impl<'b> Lowerer<'b, '_, '_> {
 
 impl Summary {
     fn describe<'b>(self, num: Num<'b>, assigned: Option<Val<'b>>) -> Value<'b> {
-        let mixed =
-            self.mixed || (num.class().is_integer() && (self.flexible.is_some() || self.logical));
+        let mixed = self.mixed
+            || (num.class().is_integer() && self.logical)
+            || (num.class() != Class::Double && self.flexible.is_some());
         Value::Number(Number {
             num,
             fixed: !self.varies,

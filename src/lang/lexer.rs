@@ -6,6 +6,7 @@ use crate::types::{Class, DType, Dialect, Scalar};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Number(Scalar),
+    Long(u64),
     Text(String),
     Word(String),
     Symbol(&'static str),
@@ -104,6 +105,7 @@ impl<'s> Lexer<'s> {
         self.after_value = matches!(
             kind,
             Kind::Number(_)
+                | Kind::Long(_)
                 | Kind::Word(_)
                 | Kind::Text(_)
                 | Kind::Symbol(")" | "]" | "}" | "'" | ".'")
@@ -166,7 +168,11 @@ impl<'s> Lexer<'s> {
             self.doubtful.extend([value, as_hexadecimal as f64]);
         }
         match self.take_while(is_word_character) {
-            "" => Ok(Kind::Number(Scalar::double(value))),
+            "" => Ok(literal
+                .parse()
+                .ok()
+                .filter(|&whole| whole > 1 << 53)
+                .map_or(Kind::Number(Scalar::double(value)), Kind::Long)),
             "i" | "j" | "I" | "J" => Ok(Kind::Number(Scalar {
                 dtype: DType { class: Class::Double, complex: true },
                 bits: [0, value.to_bits()],

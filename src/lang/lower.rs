@@ -32,7 +32,7 @@ pub struct Number<'b> {
     pub fixed: bool,
     /// If it is one of several known doubles: the classes that hold them all, as `flow::holders` gives.
     pub holders: u16,
-    /// Whether it is an integer here that the host holds as a double on some path.
+    /// Whether it is an integer or a single here that the host holds as a double on some path.
     pub mixed: bool,
     /// If some path leaves the variable unassigned: whether this one assigned it.
     pub assigned: Option<Val<'b>>,

@@ -113,7 +113,7 @@ impl<'s> Parser<'s> {
             Kind::Symbol("++" | "--") => return self.refuse("++ and -- work only as statements of their own. For two signs, put a space between them."),
             Kind::Symbol(symbol) => quoted(symbol),
             Kind::Word(word) => quoted(word),
-            Kind::Number(_) => "a number".into(),
+            Kind::Number(_) | Kind::Long(_) => "a number".into(),
             Kind::Text(_) => "a string".into(),
             Kind::Newline => "the line's end".into(),
             Kind::End => "the source's end".into(),
@@ -256,7 +256,8 @@ impl<'s> Parser<'s> {
             "if" | "switch" => return self.choice(&word),
             "while" | "for" | "parfor" | "do" => return self.repetition(&word),
             "try" | "unwind_protect" => {
-                return self.refuse(format!("{word} is not supported. Test the condition with if."));
+                return self
+                    .refuse(format!("{word} is not supported. Test the condition with if."));
             }
             "global" | "persistent" => return self.refuse(format!(
                 "{word} is not supported, as elements run at once. Pass the value, or capture it."
@@ -405,7 +406,7 @@ impl<'s> Parser<'s> {
             self.deepen()?;
         }
         self.depth = depth;
-        if (self.at("{") && !self.token.space_before) || self.at(".") {
+        if (self.at("{") && !self.in_braces) || self.at(".") {
             return self.refuse(
                 "cells and struct arrays cannot be indexed here. Capture the value itself.",
             );
@@ -430,6 +431,7 @@ impl<'s> Parser<'s> {
         let line = self.token.line;
         match self.token.kind.clone() {
             Kind::Number(value) => self.advance().map(|_| ExprKind::Number(value)),
+            Kind::Long(whole) => self.advance().map(|_| ExprKind::Long(whole)),
             Kind::Text(text) => self.advance().map(|_| ExprKind::Text(text)),
             Kind::Word(word) if word == "end" => self.advance().map(|_| ExprKind::End),
             Kind::Word(_) if !self.at_closer() => self.name().map(ExprKind::Name),

@@ -101,12 +101,32 @@ fn below_cut(z: Num) -> Num {
     Num::complex(z.re, z.imag().unless(z.imag().eq(0.0) & z.re.gt(1.0), -0.0))
 }
 
-fn signed_zero_asin(z: Num) -> Num {
-    let (left, right) = (sqrt(shifted(-z, 1.0)), sqrt(shifted(z, 1.0)));
-    Num::complex(
-        z.re.atan2((left * right).re),
-        (left.conjugate() * right).imag().apply(Primitive::Asinh),
+/// The argument with infinities as large finite values, and a test for them: their square roots
+/// would multiply to NaN.
+fn bounded(z: Num) -> (Num, Val) {
+    let infinite = z.any_part(Val::is_infinite);
+    (
+        z.unless(
+            infinite,
+            z.map(|part| {
+                (part * 0.0).unless(part.is_infinite(), part.literal(1e30).copysign(part))
+            }),
+        ),
+        infinite,
     )
+}
+
+/// `asinh` of a product of the two roots, which is infinite if the argument was.
+fn height<'b>(product: Val<'b>, infinite: Val<'b>) -> Val<'b> {
+    product
+        .apply(Primitive::Asinh)
+        .unless(infinite, product.literal(f64::INFINITY).copysign(product))
+}
+
+fn signed_zero_asin(z: Num) -> Num {
+    let (z, infinite) = bounded(z);
+    let (left, right) = (sqrt(shifted(-z, 1.0)), sqrt(shifted(z, 1.0)));
+    Num::complex(z.re.atan2((left * right).re), height((left.conjugate() * right).imag(), infinite))
 }
 
 pub fn asin(z: Num) -> Num {
@@ -114,12 +134,9 @@ pub fn asin(z: Num) -> Num {
 }
 
 pub fn acos(z: Num) -> Num {
-    let z = below_cut(z);
+    let (z, infinite) = bounded(below_cut(z));
     let (left, right) = (sqrt(shifted(-z, 1.0)), sqrt(shifted(z, 1.0)));
-    Num::complex(
-        left.re.atan2(right.re) * 2.0,
-        (right.conjugate() * left).imag().apply(Primitive::Asinh),
-    )
+    Num::complex(left.re.atan2(right.re) * 2.0, height((right.conjugate() * left).imag(), infinite))
 }
 
 pub fn asinh(z: Num) -> Num {
@@ -127,18 +144,21 @@ pub fn asinh(z: Num) -> Num {
 }
 
 pub fn acosh(z: Num) -> Num {
+    let (z, infinite) = bounded(z);
     let (left, right) = (sqrt(shifted(z, -1.0)), sqrt(shifted(z, 1.0)));
-    Num::complex(
-        (left.conjugate() * right).re.apply(Primitive::Asinh),
-        left.imag().atan2(right.re) * 2.0,
-    )
+    Num::complex(height((left.conjugate() * right).re, infinite), left.imag().atan2(right.re) * 2.0)
 }
 
 pub fn atanh(z: Num) -> Num {
     let (x, y) = (z.re.abs(), z.imag());
     let re = (4.0 * x / ((1.0 - x) * (1.0 - x) + y * y)).ln_1p() * 0.25;
     let im = (y * 2.0).atan2((1.0 - x) * (1.0 + x) - y * y) * 0.5;
-    Num::complex(re.unless(x.is_infinite(), 0.0).copysign(z.re), im)
+    // Far out, the squares would overflow.
+    let (size, quarter_turn) = (z.magnitude(), x.literal(std::f64::consts::FRAC_PI_2));
+    let far =
+        Num::complex((x / size / size).unless(size.is_infinite(), 0.0), quarter_turn.copysign(y));
+    let result = Num::complex(re, im).unless(size.gt(1e17), far);
+    Num { re: result.re.copysign(z.re), ..result }
 }
 
 pub fn atan(z: Num) -> Num {

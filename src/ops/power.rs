@@ -10,7 +10,7 @@ pub(super) fn power<'b>(call: &Call<'b>) -> Result<Num<'b>> {
     let (x, y) = (call.x, call.y);
     let dtype = x.dtype().arithmetic_with(y.dtype())?;
     Ok(match dtype.class {
-        class if class.is_integer() => integer_power(x.re, y.re, class).into(),
+        class if class.is_integer() => integer_power(x.numeric().re, y.re, class).into(),
         class if y.im.is_none() && y.re.known().is_some_and(|y| y.to_f64() == 2.0) => {
             x.to(class) * x.to(class)
         }

@@ -9,6 +9,7 @@ work=${EMULATOR_FOLDER:-$(mktemp -d)}
 mkdir -p "$work/sources"
 build() { g++ -std=c++17 -O1 -U_FORTIFY_SOURCE -Wall -Werror -shared -fPIC -pthread "$@"; }
 build "$here/driver.cpp" "$here/scheduler.cpp" -o "$work/libcuda.so"
+build "$here/cufft.cpp" -o "$work/libcufft.so.11"
 build "$here/nvrtc.cpp" -o "$work/libnvrtc.so.12"
 
 export LD_LIBRARY_PATH=$work WARPMEX_CUDA_LIBS=$work WARPMEX_CACHE_DIR=$work/cache WARPMEX_BACKEND=cuda

@@ -10,6 +10,8 @@ template <int ROWS> DEVICE void map_rows(const Args& args, Lane& lane, index_t f
 extern "C" __global__ void warpmex_kernel(const Args args) {
   const index_t step = blockDim.x * VECTOR, length = args.length;
   index_t first = index_t(block_number(args)) * step * ROWS_AT_ONCE + threadIdx.x * VECTOR;
+  // A warp that stages its records stays whole: its spare lanes repeat the last element.
+  if (STAGE_BYTES && first / 32 * 32 < length) first = wm_min(first, length - 1);
   Lane lane;
   if (first + (ROWS_AT_ONCE - 1) * step + VECTOR <= length) return map_rows<ROWS_AT_ONCE>(args, lane, first, step, VECTOR);
   // The ragged end goes one element at a time, which adds one copy of the program and not VECTOR.

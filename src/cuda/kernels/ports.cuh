@@ -32,7 +32,43 @@ template <class T> DEVICE T table_value(u64 address, u64 count, u64 index) {
 }
 
 // How the records of a thread's adjacent positions lie.
-enum Access { PACKED, STEPPED, SCATTERED };
+// STAGED is for wide records, one to a thread: the whole warp moves its 32 through shared memory.
+enum Access { PACKED, STEPPED, SCATTERED, STAGED };
+
+// A warp's records in shared memory, each padded to an odd length to spread the banks.
+template <class T, int WIDTH> struct Stage {
+  T* tile = (T*)((u8*)shared_memory + threadIdx.x / 32 * 32 * STAGE_BYTES);
+  T* own;
+  int count;
+
+  DEVICE Stage(const Args& args, index_t position)
+      : own(tile + position % 32 * (WIDTH | 1)), count(wm_min(index_t(args.length) - position / 32 * 32, index_t(32)) * WIDTH) {
+    __syncwarp();
+  }
+
+  // Visits this lane's share of the values, in memory order.
+  template <class Move> DEVICE void each(Move move) {
+    UNROLL for (int k = 0; k < WIDTH; k++)
+      if (u32 at = k * 32 + threadIdx.x % 32; at < count) move(k, at * sizeof(T), tile[at + (WIDTH % 2 ? 0 : at / WIDTH)]);
+  }
+};
+
+template <class T, int WIDTH> DEVICE void read_staged(const Args& args, index_t position, u64 warp_address, T (&values)[WIDTH]) {
+  Stage<T, WIDTH> stage(args, position);
+  stage.each([&](int k, u32 offset, T&) { load(warp_address + offset, values[k]); });
+  stage.each([&](int k, u32, T& slot) { slot = values[k]; });
+  __syncwarp();
+  UNROLL for (int k = 0; k < WIDTH; k++) values[k] = stage.own[k];
+}
+
+template <class T, int WIDTH> DEVICE void write_staged(const Args& args, index_t position, u64 warp_address, const T (&values)[WIDTH]) {
+  Stage<T, WIDTH> stage(args, position);
+  if (position % 32 == threadIdx.x % 32) {
+    UNROLL for (int k = 0; k < WIDTH; k++) stage.own[k] = values[k];
+  }
+  __syncwarp();
+  stage.each([&](int, u32 offset, T& slot) { store(warp_address + offset, slot); });
+}
 
 // A layout of RANK axes; 0 is one axis of stride 1. The words at PLACE are the address, the offset
 // and the strides, and those at EXTENTS a Divider for each axis but the last.
@@ -64,12 +100,14 @@ template <int RANK, Access ACCESS, int PLACE, int EXTENTS> struct Port {
 
   template <class Record, int N>
   static DEVICE void read(const Args& args, index_t first, int valid, Record (&values)[N]) {
+    if constexpr (ACCESS == STAGED) return read_staged(args, first, address<Record>(args, index(args, first / 32 * 32)), values[0]);
     if (ACCESS == PACKED && valid == N) return load(address<Record>(args, index(args, first)), values);
     UNROLL for (int k = 0; k < N; k++) load(address<Record>(args, nth(args, first, k, valid)), values[k]);
   }
 
   template <class Record, int N>
   static DEVICE void write(const Args& args, index_t first, int valid, const Record (&values)[N]) {
+    if constexpr (ACCESS == STAGED) return write_staged(args, first, address<Record>(args, index(args, first / 32 * 32)), values[0]);
     if (ACCESS == PACKED && valid == N) return store(address<Record>(args, index(args, first)), values);
     UNROLL for (int k = 0; k < N; k++)
       if (k < valid) store(address<Record>(args, nth(args, first, k, valid)), values[k]);

@@ -144,6 +144,18 @@ impl Call<'_> {
         whole(self.number(index, what)?, what, least)
     }
 
+    /// One dimension, from 0.
+    pub fn dimension(&mut self, index: usize) -> Result<usize> {
+        match self.count(index, "the dimension", 1)? {
+            dimension @ ..=Shape::MAX_DIMENSIONS => Ok(dimension - 1),
+            dimension => fail!(
+                Limit,
+                "an array has at most {} dimensions, not {dimension}.",
+                Shape::MAX_DIMENSIONS
+            ),
+        }
+    }
+
     /// A dimension, a vector of them, or `'all'`.
     pub fn along(&mut self, index: usize) -> Result<Along> {
         if self.text(index).is_some_and(|text| text.eq_ignore_ascii_case("all")) {

@@ -6,6 +6,7 @@ mod functions;
 mod reductions;
 mod rotations;
 mod system;
+mod transforms;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
@@ -47,6 +48,7 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
         reductions::COMMANDS,
         rotations::COMMANDS,
         system::COMMANDS,
+        transforms::COMMANDS,
     ]
     .into_iter()
     .flatten()

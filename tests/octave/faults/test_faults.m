@@ -69,6 +69,15 @@ function test_an_unusable_gpu_warns_once_and_says_why()
     in_new_octave('raises("device", @() warpArray(1:3), "NVRTC")', 'WARPMEX_CUDA_LIBS=/nonexistent');
 end
 
+function test_a_missing_cufft_says_what_to_install()
+    folder = tempname();
+    mkdir(folder);
+    symlink(fullfile(getenv('WARPMEX_CUDA_LIBS'), 'libnvrtc.so.12'), fullfile(folder, 'libnvrtc.so.12'));
+    in_new_octave('raises("device", @() fft(warpArray(1:4)), "cuFFT", "pip install")', ['WARPMEX_CUDA_LIBS=', folder]);
+    unlink(fullfile(folder, 'libnvrtc.so.12'));
+    rmdir(folder);
+end
+
 function test_no_gpu_is_quiet_unless_one_is_demanded()
     assert(in_new_octave('disp(sum(warpArray(1:3)))', 'WARPMEX_BACKEND=auto EMULATOR_FAULT="cuInit 100"'), sprintf('6\n'));
     in_new_octave('raises("needsGpu", @() warpArray(1:3), "no GPU")', 'EMULATOR_FAULT="cuInit 100"');

@@ -97,6 +97,9 @@ function test_a_variable_takes_its_class_from_the_data()
     maps_like_host(@accumulates, single([0.5, 2.1, 9]));
     maps_like_host(@accumulates, int8([0, 2, 100]));
     maps_like_host(@accumulates, [1i, 2 + 3i, -4 + 1i]);
+    maps_as_file('y = 0; for k = 1:3, y = y * y + x; end; y = y / 2;', single([0.1, 2]));
+    refuses('y = 0; if x > 100, y = single(1); end; y = y + x;', 'single on one path');
+    refuses('y = 1e-50; if x > 5, y = single(x); end; y = double(y) > 0;', 'single on one path');
     refuses('y = 7; for k = 1:2, w = y / 2; y = int32(w); end', 'int32 on one path');
     refuses('y = x; if x > 1, y = single(x); end; y = y + 1;', 'line 2', 'on one path');
 end
@@ -105,6 +108,7 @@ function test_constants_casts_and_questions()
     maps_as_file(['y = pi + eps + eps(x) + e + double(intmax(''int8'')) + double(realmin(''single'') > 0) + true + ', ...
                   'isa(x, ''double'') + numel(x) + nargin + isreal(x) + imag(2j * x) + ones(1, 1) + merge(x > 1, 5, x);'], 1:3);
     maps_as_file('y = bitxor(bitshift(cast(x, ''uint16''), 3), 0b101u16) + intmin(class(uint16(1)));', 1:3);
+    maps_like_host(@(x) uint64(14695981039346656037) - x, 0:1);
     maps_like_host(@(z) (z - 1i < 2) + max(z - 1i, 2), [-3 + 1i, 3 + 4i]);
 end
 
@@ -191,6 +195,7 @@ function test_what_cannot_run_is_named()
     refuses(sprintf('y = inner();\nfunction z = inner()\nz = x;\nend'), 'nested');
     names = {'a'};
     raises('compile', @() arrayfun(@(x) numel(names) + x, warpArray(1:3)), 'names', 'cell');
+    raises('compile', @() arrayfun(@(x) names{1} + x, warpArray(1:3)), 'cells');
     raises('compile', @() arrayfun(@(a, b) a + b, warpArray(1:3)), 'b has no value');
     raises('compile', @() arrayfun(@svd, warpArray(1:3)), 'svd');
     raises('argument', @() warpmex.map(5, 1:3));
@@ -199,7 +204,7 @@ end
 
 function text = random_value(depth)
     forms = {'(%s + %s)', '%s - %s', '%s * %s', 'max(1 * (%s), %s)', 'mod(1 * (%s), 7) + %s', '(%s < %s)', '(%s > 2 && %s ~= 1)', ...
-             '-%s + ~%s', 'floor(%s / 3) - %s', 'merge(%s > 0, 2, %s)'};
+             '-(%s) + ~%s', 'floor(%s / 3) - %s', 'merge(%s > 0, 2, %s)'};
     leaves = {'x', 'y', 'a', 'b', '1', '3'};
     text = leaves{randi(numel(leaves))};
     if depth > 0

@@ -68,6 +68,8 @@ function test_branch_cuts_follow_the_host()
     for f = handles('sqrt log asin acos acosh')
         same(f{1}(complex(warpArray(x))), f{1}(x), 8, func2str(f{1}));
     end
+    far = [complex(Inf, 1), complex(-2, Inf), complex(Inf, -Inf), 1e300 + 1e300i];
+    agree(handles('atan atanh asin acos asinh acosh'), {far}, 4);
     same(sqrt(warpArray([complex(-4, -0), complex(1, Inf), 0])), [-2i, complex(Inf, Inf), 0]);
 end
 

@@ -65,6 +65,7 @@ function test_integers_are_exact()
     end
     agree(@power, {int32([2; 8; -8; 0; -1; 1]), [-1, 0.5, 1 / 3, -3, 100, 101, NaN, Inf]});
     agree(@power, {[2; -2; 0.5; -1.5; 0; Inf; NaN], int16([0, 1, 3, -1, -2, 15])});
+    agree(@power, {[false; true], int8([-1, 2])});
     agree(@power, {[-2; 2], uint8([1, 2, 9])});
 end
 

@@ -1,7 +1,7 @@
 function measure(name, f, is_right, varargin)
-% MEASURE  Checks a case's results with IS_RIGHT, then times it and prints a line of JSON.
-%   Options: 'Bytes' moved and the 'Limit' to hold them against, the 'Peer' in peers.py with its
-%   parameters, and 'Host', the same work in plain Octave.
+    % MEASURE  Checks a case's results with IS_RIGHT, then times it and prints a line of JSON.
+    %   Options: 'Bytes' moved and the 'Limit' to hold them against, the 'Peer' in peers.py with its
+    %   parameters, and 'Host', the same work in plain Octave.
     options = struct('Bytes', 0, 'Limit', 'copy', 'Peer', {{''}}, 'Host', []);
     for k = 1:2:numel(varargin)
         options.(varargin{k}) = varargin{k + 1};

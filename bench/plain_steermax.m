@@ -1,5 +1,5 @@
 function [theta, mx] = plain_steermax(Q, channel)
-% PLAIN_STEERMAX  The search of warpmex.steermax in vectorised Octave, to the same accuracy.
+    % PLAIN_STEERMAX  The search of warpmex.steermax in vectorised Octave, to the same accuracy.
     order = size(Q, 3) - 1;
     spacing = pi / (4 * order);
     angles = (1 - 2 * order:2 * order) * spacing;

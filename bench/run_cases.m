@@ -1,5 +1,5 @@
 function run_cases()
-% RUN_CASES  Runs the groups that GROUPS names. Each case prints one line of JSON for run.py.
+    % RUN_CASES  Runs the groups that GROUPS names. Each case prints one line of JSON for run.py.
     rand('state', 1);
     randn('state', 1);
     for group = strsplit(getenv('GROUPS'))

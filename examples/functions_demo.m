@@ -1,5 +1,5 @@
 function functions_demo()
-% FUNCTIONS_DEMO  One use each of arrayfun, warpmex.map, warpmex.reduce and warpmex.scan.
+    % FUNCTIONS_DEMO  One use each of arrayfun, warpmex.map, warpmex.reduce and warpmex.scan.
     points = warpArray(linspace(-2, 1, 400)) + 1i * linspace(-1.5, 1.5, 400)';
     counts = arrayfun(@escape_time, points, 200);
     fprintf('area of the Mandelbrot set: about %.2f\n', 9 * mean(counts == 200, 'all'));

@@ -1,6 +1,6 @@
 function colours = orientation_map(grey)
-% ORIENTATION_MAP  A picture of a picture's orientations: hue for the angle, brightness for strength.
-%   Everything between the upload and the last line runs on the device.
+    % ORIENTATION_MAP  A picture of a picture's orientations: hue for the angle, brightness for strength.
+    %   Everything between the upload and the last line runs on the device.
     order = 8;
     frequencies = @(count) warpArray(2 * pi * (mod((0:count - 1) + floor(count / 2), count) - floor(count / 2)) / count);
     radius = reshape(frequencies(rows(grey)), [], 1).^2 + frequencies(columns(grey)).^2;

@@ -1,5 +1,5 @@
 function grey = read_grey(picture)
-% READ_GREY  A picture file or matrix as grey levels from 0 to 1.
+    % READ_GREY  A picture file or matrix as grey levels from 0 to 1.
     map = [];
     if ischar(picture)
         [picture, map] = imread(picture);

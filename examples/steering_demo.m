@@ -1,8 +1,8 @@
 function steering_demo(picture, map_file)
-% STEERING_DEMO  The main job on one picture, timed beside plain Octave.
-%   STEERING_DEMO(FILE) or STEERING_DEMO(MATRIX) finds each pixel's angle, builds its order-8
-%   steering matrix, checks every matrix's norm and finds the strongest edge.
-%   STEERING_DEMO(..., MAP_FILE) goes on to write the picture's orientation map.
+    % STEERING_DEMO  The main job on one picture, timed beside plain Octave.
+    %   STEERING_DEMO(FILE) or STEERING_DEMO(MATRIX) finds each pixel's angle, builds its order-8
+    %   steering matrix, checks every matrix's norm and finds the strongest edge.
+    %   STEERING_DEMO(..., MAP_FILE) goes on to write the picture's orientation map.
     order = 8;
     if nargin < 1 || isempty(picture)
         picture = file_in_path(IMAGE_PATH(), 'default.img');
@@ -36,7 +36,7 @@ function steering_demo(picture, map_file)
 end
 
 function [norm_error, strength, at] = edge_job(gx, gy, steermat)
-% The same code runs on host arrays and on warpArrays.
+    % The same code runs on host arrays and on warpArrays.
     S = steermat(atan2(gy, gx));
     % The squares of an orthogonal matrix add up to its number of rows.
     squares = sum(abs(reshape(S, [], numel(gx))).^2, 1);
@@ -45,7 +45,7 @@ function [norm_error, strength, at] = edge_job(gx, gy, steermat)
 end
 
 function S = plain_steermat(theta, order)
-% Each entry is a polynomial in the sine and cosine, so all of them are one matrix product.
+    % Each entry is a polynomial in the sine and cosine, so all of them are one matrix product.
     side = order + 1;
     coefficients = zeros(side, side, side);
     for n = 0:order

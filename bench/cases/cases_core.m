@@ -1,5 +1,5 @@
 function cases_core()
-% CASES_CORE  Reductions, powers and transfers on 2^28 singles.
+    % CASES_CORE  Reductions, powers and transfers on 2^28 singles.
     count = 2^28;
     [G, column] = random_array(count, 'single');
     [x, repeats] = deal(double(column), count / numel(column));

@@ -1,13 +1,13 @@
 function cases_rotations()
-% CASES_ROTATIONS  Steering and 3x3 batches, in double. Bytes are those read plus those written.
+    % CASES_ROTATIONS  Steering and 3x3 batches, in double. Bytes are those read plus those written.
     pixels = 4096^2;
     angles = reshape(random_array(pixels, 'double'), 4096, 4096);
     for order = [2, 4, 8, 16]
         Q = warpmex.wait(sin(angles .* reshape(7 * (1:order + 1).^2, 1, 1, []) + (1:4096)));
-        measure(sprintf('`steer`, 4096², order %d', order), @() warpmex.steer(Q, angles), ...
+        measure(sprintf('`steer`, 4096^2, order %d', order), @() warpmex.steer(Q, angles), ...
                 @(P) close_to(sumsq(P, 'all'), sumsq(Q, 'all'), 1e-12), 'Bytes', 2 * sizeof(Q) + sizeof(angles));
         if order == 8
-            measure('`steermax`, 4096², order 8', @() warpmex.steermax(Q, 1), ...
+            measure('`steermax`, 4096^2, order 8', @() warpmex.steermax(Q, 1), ...
                     @(theta, mx) close_to(max(abs(sum(warpmex.steer(Q, theta) .* reshape(0:8 == 0, 1, 1, []), 3)) - mx, ...
                                               [], 'all') + 1, 1, 1e-12), 'Peer', {'steermax', 4096, 8});
         end
@@ -25,7 +25,7 @@ function cases_rotations()
     measure('`rotatepoints`, 2^24', @() warpmex.rotatepoints(R, points), ...
             @(W) close_to(sumsq(W, 'all'), sumsq(points, 'all'), 1e-12), 'Bytes', 8 * 15 * pixels);
     Q = warpmex.wait(reshape(angles, 1, 256, 256, 256) + (1:15)');
-    measure('`steer3`, 256³, order 4', @() steer3_in_place_of_matrices(Q, R), ...
+    measure('`steer3`, 256^3, order 4', @() steer3_in_place_of_matrices(Q, R), ...
             @(P) close_to(sumsq(P, 'all'), sumsq(Q, 'all'), 1e-12), 'Bytes', 2 * sizeof(Q) + sizeof(R));
     for order = 2:6
         side = (order + 1) * (order + 2) / 2;
@@ -34,12 +34,12 @@ function cases_rotations()
                 @(S) close_to(sumsq(S, [1, 2]), side, 1e-12), 'Bytes', sizeof(R) * (1 + side^2 / 9));
     end
     z = warpmex.wait(complex(single(angles), 1));
-    measure('`fft2`, 4096² complex singles', @() fft2(z), @(y) close_to(sumsq(y, 'all'), pixels * sumsq(z, 'all'), 1e-5), ...
+    measure('`fft2`, 4096^2 complex singles', @() fft2(z), @(y) close_to(sumsq(y, 'all'), pixels * sumsq(z, 'all'), 1e-5), ...
             'Peer', {'fft2', 4096});
 end
 
 function P = steer3_in_place_of_matrices(Q, R)
-% Fails if anything but the result is allocated.
+    % Fails if anything but the result is allocated.
     before = warpmex.stats();
     P = warpmex.steer3(Q, R);
     after = warpmex.stats();

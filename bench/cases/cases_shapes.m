@@ -1,5 +1,5 @@
 function cases_shapes()
-% CASES_SHAPES  Sums along each dimension, on the shapes where other libraries collapse.
+    % CASES_SHAPES  Sums along each dimension, on the shapes where other libraries collapse.
     for shape = [16384, 16, 2^24, 256, 3, 4097; 16384, 2^24, 16, 2^20, 5 * 2^24, 2^16]
         [G, column] = random_array(prod(shape), 'single');
         G = warpmex.wait(reshape(abs(G), shape'));

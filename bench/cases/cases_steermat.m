@@ -1,5 +1,5 @@
 function cases_steermat()
-% CASES_STEERMAT  About 1 GiB of double steering matrices at each order.
+    % CASES_STEERMAT  About 1 GiB of double steering matrices at each order.
     for order = [2, 3, 4, 6, 8, 16, 31, 32, 64, 128, 256]
         count = round(2^27 / (order + 1)^2);
         angles = warpArray(randn(count, 1));

@@ -1,13 +1,13 @@
 function kernel = explain(varargin)
-% WARPMEX.EXPLAIN  Shows a kernel and how it is launched.
-%   WARPMEX.EXPLAIN(G) shows the kernel that would evaluate G, and WARPMEX.EXPLAIN() the last
-%   that ran. K = WARPMEX.EXPLAIN(...) returns a struct with Fused, Source, Registers,
-%   LocalBytes, SharedBytes, Block, Grid and Occupancy.
-%
-%   Example:
-%     warpmex.explain(abs(warpArray(1:10)).^4)
-%
-%   See also warpmex.stats, warpmex.lastlog.
+    % WARPMEX.EXPLAIN  Shows a kernel and how it is launched.
+    %   WARPMEX.EXPLAIN(G) shows the kernel that would evaluate G, and WARPMEX.EXPLAIN() the last
+    %   that ran. K = WARPMEX.EXPLAIN(...) returns a struct with Fused, Source, Registers,
+    %   LocalBytes, SharedBytes, Block, Grid and Occupancy.
+    %
+    %   Example:
+    %     warpmex.explain(abs(warpArray(1:10)).^4)
+    %
+    %   See also warpmex.stats, warpmex.lastlog.
     found = invoke__(warpArray(), 'explain', varargin{:});
     if nargout > 0
         kernel = found;

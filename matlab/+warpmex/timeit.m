@@ -1,15 +1,15 @@
 function [seconds, kernel_seconds, transfer_seconds] = timeit(f, output_count)
-% WARPMEX.TIMEIT  Times a function, with its lazy results evaluated.
-%   T = WARPMEX.TIMEIT(F) is the median time of F() in seconds, after a call to warm up.
-%   T = WARPMEX.TIMEIT(F, N) calls F with N outputs.
-%   [T, K, C] = WARPMEX.TIMEIT(...) also gives the part of that time spent in kernels and in
-%   copies to or from the device.
-%
-%   Example:
-%     G = warpArray(rand(100));
-%     t = warpmex.timeit(@() G.^2)
-%
-%   See also warpmex.wait, warpmex.stats.
+    % WARPMEX.TIMEIT  Times a function, with its lazy results evaluated.
+    %   T = WARPMEX.TIMEIT(F) is the median time of F() in seconds, after a call to warm up.
+    %   T = WARPMEX.TIMEIT(F, N) calls F with N outputs.
+    %   [T, K, C] = WARPMEX.TIMEIT(...) also gives the part of that time spent in kernels and in
+    %   copies to or from the device.
+    %
+    %   Example:
+    %     G = warpArray(rand(100));
+    %     t = warpmex.timeit(@() G.^2)
+    %
+    %   See also warpmex.wait, warpmex.stats.
     if nargin < 1 || ~isa(f, 'function_handle')
         error('warpmex:argument', 'timeit: the first argument must be a function handle.');
     elseif nargin < 2

@@ -1,7 +1,7 @@
 function result = cast(array, type, prototype)
-% CAST  Conversion to another class.
-%   B = CAST(A, CLASS) stays on the device. B = CAST(A, 'like', P) has the class, complexity
-%   and place of P.
+    % CAST  Conversion to another class.
+    %   B = CAST(A, CLASS) stays on the device. B = CAST(A, 'like', P) has the class, complexity
+    %   and place of P.
     if nargin == 2
         result = invoke('cast', array, type);
     elseif nargin == 3 && strcmp(type, 'like')

@@ -1,5 +1,5 @@
 function varargout = compiled__(~, command, f, varargin)
-% COMPILED__  Private: the work of WARPMEX.MAP, REDUCE and SCAN. It may change in any release.
+    % COMPILED__  Private: the work of WARPMEX.MAP, REDUCE and SCAN. It may change in any release.
     if nargin < 4
         error('warpmex:argument', '%s: give a function and at least one array.', command);
     elseif strcmp(command, 'map')
@@ -28,7 +28,7 @@ function varargout = compiled__(~, command, f, varargin)
 end
 
 function list = counted(values)
-% A value or a cell of them, after their number.
+    % A value or a cell of them, after their number.
     if iscell(values)
         list = [{numel(values)}, reshape(values, 1, [])];
     else

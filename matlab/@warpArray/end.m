@@ -1,5 +1,5 @@
 function last = end(array, position, count)
-% END  The last index of one subscript.
+    % END  The last index of one subscript.
     extents = [size(array), ones(1, count)];
     if position < count
         last = extents(position);

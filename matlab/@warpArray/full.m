@@ -1,3 +1,3 @@
 function array = full(array)
-% FULL  The array itself, since a warpArray is never sparse.
+    % FULL  The array itself, since a warpArray is never sparse.
 end

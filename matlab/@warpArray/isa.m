@@ -1,8 +1,8 @@
 function answer = isa(array, names)
-% ISA  Test for a class or a category.
-%   The class is 'warpArray'. The categories 'numeric', 'float' and 'integer' go by the elements.
-%
-%   See also underlyingType.
+    % ISA  Test for a class or a category.
+    %   The class is 'warpArray'. The categories 'numeric', 'float' and 'integer' go by the elements.
+    %
+    %   See also underlyingType.
     answer = strcmp(names, 'warpArray') | (strcmp(names, 'numeric') & isnumeric(array)) | ...
         (strcmp(names, 'float') & isfloat(array)) | (strcmp(names, 'integer') & isinteger(array));
 end

@@ -1,5 +1,5 @@
 function c = mldivide(a, b)
-% MLDIVIDE  Left division, A \ B.
+    % MLDIVIDE  Left division, A \ B.
     if isscalar(a)
         c = ldivide(a, b);
     else

@@ -1,5 +1,5 @@
 function c = mpower(a, b)
-% MPOWER  Matrix power, A ^ B.
+    % MPOWER  Matrix power, A ^ B.
     if isscalar(a) && isscalar(b)
         c = power(a, b);
     else

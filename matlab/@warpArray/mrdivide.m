@@ -1,5 +1,5 @@
 function c = mrdivide(a, b)
-% MRDIVIDE  Right division, A / B.
+    % MRDIVIDE  Right division, A / B.
     if isscalar(b)
         c = rdivide(a, b);
     else

@@ -1,5 +1,5 @@
 function c = mtimes(a, b)
-% MTIMES  Matrix product, A * B.
+    % MTIMES  Matrix product, A * B.
     if isscalar(a) || isscalar(b)
         c = times(a, b);
     else

@@ -1,6 +1,6 @@
 function saved = saveobj(array)
-% SAVEOBJ  Warns that SAVE cannot keep the values, and keeps the rest of the file sound.
-%   Save GATHER(A) instead.
+    % SAVEOBJ  Warns that SAVE cannot keep the values, and keeps the rest of the file sound.
+    %   Save GATHER(A) instead.
 
     % In a MAT file Octave states an object's length before it calls this, and a different length
     % makes the rest of the file unreadable. So the values cannot go in, and the handle is padded by

@@ -1,5 +1,5 @@
 function result = subsref(array, index)
-% SUBSREF  Indexing, A(I, J, ...).
+    % SUBSREF  Indexing, A(I, J, ...).
     if ~strcmp(index(1).type, '()')
         error('warpmex:index', 'a warpArray is indexed with parentheses.');
     elseif isequal(index(1).subs, {':'})

@@ -1,13 +1,13 @@
 function array = warpArray(values, handle)
-% WARPARRAY  An array on the GPU, or on the CPU back end where there is none.
-%   G = WARPARRAY(X) copies a numeric or logical array to the device. Operators and most
-%   functions then work on G as on X, and GATHER(G) brings the values back.
-%
-%   Example:
-%     G = warpArray(single(rand(1000)));
-%     s = sum(abs(G).^4, 'all')
-%
-%   See also gather, warpmex.device.
+    % WARPARRAY  An array on the GPU, or on the CPU back end where there is none.
+    %   G = WARPARRAY(X) copies a numeric or logical array to the device. Operators and most
+    %   functions then work on G as on X, and GATHER(G) brings the values back.
+    %
+    %   Example:
+    %     G = warpArray(single(rand(1000)));
+    %     s = sum(abs(G).^4, 'all')
+    %
+    %   See also gather, warpmex.device.
     persistent empty
     if nargin == 2 && strcmp(values, 'handle')
         guard = onCleanup(@() warpmex(handle));

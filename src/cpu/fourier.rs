@@ -70,8 +70,8 @@ fn run_as<T: FftNum>(job: &Fourier, planner: &Mutex<FftPlanner<T>>, watch: &Watc
                     .map(|line| line / inner * inner * length + line % inner)
                     .collect();
                 let tile = &mut tile[..starts.len() * length];
-                // SAFETY: every line lies inside both buffers and belongs to one task.
                 walk(&starts, length, inner, |slot, at| {
+                    // SAFETY: every line lies inside both buffers and belongs to one task.
                     tile[slot] = unsafe { (source as *const Complex<T>).add(at).read() }
                 });
                 plan.process_with_scratch(tile, &mut scratch);

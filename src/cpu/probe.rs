@@ -38,12 +38,12 @@ pub fn probe(stage: &Stage, cases: &[Vec<u64>]) -> Vec<Option<Vec<u64>>> {
         unsafe { machine.run(&mut values, &mut mask, &mut Impatient(0)) }
             .ok()
             .filter(|()| mask.any())?;
-        // SAFETY: every column has at least a word.
         Some(
             values
                 .iter()
                 .zip(&classes)
                 .map(|(column, &class)| {
+                    // SAFETY: every column has at least a word.
                     Scalar::from_bits(class, unsafe { column.cast::<u64>().read() }).bits[0]
                 })
                 .collect(),

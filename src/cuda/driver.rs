@@ -161,8 +161,8 @@ impl Context {
 
     fn attribute(&self, attribute: Attribute) -> Result<usize> {
         let mut value = 0;
-        // SAFETY: the pointer is to a local int.
         check(
+            // SAFETY: the pointer is to a local int.
             unsafe { sys::cuDeviceGetAttribute(&mut value, attribute, self.device) },
             "reading the GPU's limits",
         )?;
@@ -201,8 +201,8 @@ impl Context {
 
     pub fn name(&self) -> Result<String> {
         let mut name = [0u8; 256];
-        // SAFETY: the length leaves the last byte as a terminator.
         check(
+            // SAFETY: the length leaves the last byte as a terminator.
             unsafe { sys::cuDeviceGetName(name.as_mut_ptr().cast(), 255, self.device) },
             "reading the GPU's name",
         )?;
@@ -273,10 +273,10 @@ pub struct Scratch(Resource);
 impl Scratch {
     pub fn new(context: &Arc<Context>, bytes: usize) -> Result<Self> {
         let handle = context.allocate(bytes)? as usize;
-        // SAFETY: the handle is the address just allocated.
         Ok(Self(Resource {
             context: context.clone(),
             handle,
+            // SAFETY: the handle is the address just allocated.
             free: |address| unsafe { sys::cuMemFree_v2(address as u64) },
         }))
     }
@@ -325,8 +325,8 @@ impl Event {
 
     pub fn nanoseconds_since(&self, start: &Event) -> Result<usize> {
         let mut milliseconds = 0.0;
-        // SAFETY: both events are alive.
         check(
+            // SAFETY: both events are alive.
             unsafe { sys::cuEventElapsedTime(&mut milliseconds, start.0.get(), self.0.get()) },
             "timing a kernel",
         )?;
@@ -373,8 +373,8 @@ impl Function {
             max_threads: attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?,
         };
         let most_shared = limits.shared_per_block.saturating_sub(needs.shared_bytes) as c_int;
-        // SAFETY: as above. Without this a launch may ask for 48 KiB only.
         check(
+            // SAFETY: as above. Without this a launch may ask for 48 KiB only.
             unsafe {
                 sys::cuFuncSetAttribute(
                     handle,

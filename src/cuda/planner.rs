@@ -107,7 +107,7 @@ pub fn plan(limits: &Limits, needs: &Needs, request: Request) -> Result<Plan> {
     };
     let fitting = (1..=request.block.div_ceil(WARP)).filter_map(|warps| plan_for(warps * WARP));
     let best = match request.extent {
-        Extent::Blocks(_) => fitting.last(),
+        Extent::Blocks(_) => fitting.max_by_key(|plan| plan.block),
         // First a block for each multiprocessor, then the most threads at work, then the largest block.
         Extent::Threads(_) => fitting
             .max_by_key(|plan| (plan.blocks.min(limits.multiprocessors), plan.wave * plan.block)),
@@ -164,7 +164,7 @@ mod tests {
                     let request = Request::new(Extent::Threads(threads), 1024);
                     let plan = plan(&card, &needs(registers, shared), request).unwrap();
                     assert!(plan.block * registers.next_multiple_of(8) <= card.registers_per_block);
-                    assert!(plan.block % WARP == 0 && plan.block <= card.threads_per_block);
+                    assert!(plan.block.is_multiple_of(WARP) && plan.block <= card.threads_per_block);
                     assert!(
                         plan.block * plan.blocks >= threads
                             && plan.block * (plan.blocks - 1) < threads

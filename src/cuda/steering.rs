@@ -30,7 +30,7 @@ pub fn kernel(job: &Steering, limits: &Limits) -> Kernel<'static> {
         let block = if whole_matrix_threads {
             angles
         } else {
-            (side * side / WARP).clamp(BLOCK, 4 * BLOCK)
+            ((4 * BLOCK) >> (limits.shared_per_block / (angles * per_angle)).ilog2()).max(BLOCK)
         };
         Request {
             shared_bytes: angles * per_angle,

@@ -7,6 +7,7 @@ use super::steering::Steering;
 use crate::ir::Program;
 use crate::types::{Class, DType, Layout};
 
+#[expect(clippy::large_enum_variant, reason = "nearly every step is a stream")]
 pub enum Step {
     Stream(Stream),
     Steering(Steering),

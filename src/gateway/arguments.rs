@@ -44,9 +44,9 @@ impl<'a> Argument<'a> {
         let class = match CLASS_IDS.iter().find(|(id, _)| *id == input.class_id) {
             Some(&(_, class)) => class,
             None if input.class_id == WM_CHAR => character,
-            // SAFETY: such an input carries a C string.
             None => {
                 return Self::Other(
+                    // SAFETY: such an input carries a C string.
                     unsafe { CStr::from_ptr(input.data.cast()) }.to_str().unwrap_or("unknown"),
                 );
             }

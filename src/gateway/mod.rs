@@ -75,8 +75,8 @@ fn guarded(message: &mut wm_message, work: impl FnOnce() -> Result<()>) -> wm_st
 fn listen_for_interrupts(request: &wm_request) {
     static HOST: OnceLock<Option<unsafe extern "C" fn() -> bool>> = OnceLock::new();
     HOST.get_or_init(|| request.interrupted);
-    // SAFETY: the shim's function only reads a flag, from any thread.
     watch::listen_to(|| {
+        // SAFETY: the shim's function only reads a flag, from any thread.
         HOST.get().copied().flatten().is_some_and(|interrupted| unsafe { interrupted() })
     });
 }

@@ -28,8 +28,8 @@ mod avx2 {
     /// The address of an AVX2 function of libmvec.
     fn address(symbol: &str) -> Option<usize> {
         static LIBRARY: LazyLock<Option<Library>> = LazyLock::new(|| {
-            // SAFETY: a part of glibc, with no harmful initialisers.
             is_x86_feature_detected!("avx2")
+                // SAFETY: a part of glibc, with no harmful initialisers.
                 .then(|| unsafe { Library::new("libmvec.so.1") }.ok())?
         });
         // SAFETY: only the address is read, and the library is never closed.

@@ -173,7 +173,26 @@ impl<'b> Lowerer<'b, '_, '_> {
             let as_reals = lower(&[nums[0].re.into(), nums[1].re.into()])?;
             num = num.unless(nums[0].imag().eq(0.0) & nums[1].imag().eq(0.0), as_reals);
         }
-        let number = Number { fixed: numbers.iter().all(|number| number.fixed), ..num.into() };
+        if let (Some(z), [_, bound]) =
+            (numbers[0].magnitude_of.filter(|_| ORDERING[..4].contains(&name)), &nums[..])
+            && bound.im.is_none()
+            && bound.class().is_float()
+        {
+            // A loop that tests abs(z) would spend most of its time there, so squares decide
+            // wherever they clearly can.
+            let limit = bound.re.to(z.class());
+            let (square, threshold) = (z.squared_magnitude(), limit * limit);
+            let clear = (square - threshold).abs().gt(threshold * 1e-5)
+                & (limit.gt(1e-15) & limit.lt(1e15));
+            let holds = self.builder.var(lower(&[square.into(), threshold.into()])?.re);
+            self.builder.when(!clear, || {
+                lower(&[z.magnitude().into(), *bound]).map(|exact| holds.set(exact.re))
+            })?;
+            num = holds.get().into();
+        }
+        let magnitude_of = (name == "abs" && nums[0].im.is_some()).then_some(nums[0]);
+        let number =
+            Number { fixed: numbers.iter().all(|number| number.fixed), magnitude_of, ..num.into() };
         let mixed = stays_mixed && num.class() == Class::Single;
         Ok(Value::Number(if mixed {
             Number { mixed, holders: bit(Class::Single), ..number }

@@ -250,6 +250,7 @@ impl Summary {
             holders: self.flexible.unwrap_or(0),
             mixed,
             assigned,
+            magnitude_of: None,
         })
     }
 }

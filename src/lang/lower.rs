@@ -36,6 +36,8 @@ pub struct Number<'b> {
     pub mixed: bool,
     /// If some path leaves the variable unassigned: whether this one assigned it.
     pub assigned: Option<Val<'b>>,
+    /// The complex value that this is `abs` of.
+    pub magnitude_of: Option<Num<'b>>,
 }
 
 #[derive(Clone)]
@@ -56,6 +58,7 @@ impl<'b> From<Num<'b>> for Number<'b> {
             holders: num.re.known().map_or(0, super::flow::holders),
             mixed: false,
             assigned: None,
+            magnitude_of: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 function check_on_host(f, probes)
-% CHECK_ON_HOST  Raises warpmex:compile if the host disagrees with the compiled function.
-%   Octave reprints 0x10 as 10, so source that did not come from a file may not be what was typed.
+    % CHECK_ON_HOST  Raises warpmex:compile if the host disagrees with the compiled function.
+    %   Octave reprints 0x10 as 10, so source that did not come from a file may not be what was typed.
     for k = 1:numel(probes)
         [inputs, compiled] = probes{k}{:};
         expected = results_of(f, inputs, numel(compiled));
@@ -22,7 +22,7 @@ function check_on_host(f, probes)
 end
 
 function results = results_of(f, inputs, count)
-% Empty where the host refuses these inputs.
+    % Empty where the host refuses these inputs.
     results = cell(1, count);
     try
         [results{:}] = feval(f, inputs{:});
@@ -39,7 +39,7 @@ function value = nudge(value)
 end
 
 function answer = agrees(value, expected)
-% A prefixed literal is an integer, so an integer class must match. Others may merge across paths.
+    % A prefixed literal is an integer, so an integer class must match. Others may merge across paths.
     answer = isscalar(expected) && (~isinteger(expected) || strcmp(class(value), class(expected)));
     if answer && ~isequaln(double(value), double(expected))
         tolerance = 1e-9 + 1e-3 * isa(value, 'single');

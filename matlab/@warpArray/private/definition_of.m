@@ -1,5 +1,5 @@
 function definition = definition_of(f)
-% DEFINITION_OF  Where the source of a named function is: a kind, then a path or a text.
+    % DEFINITION_OF  Where the source of a named function is: a kind, then a path or a text.
     about = functions(f);
     if strcmp(about.type, 'nested')
         error('warpmex:compile', '%s is a nested function. Make it a subfunction, and pass it what it needs.', ...
@@ -24,7 +24,7 @@ function definition = definition_of(f)
 end
 
 function kind__ = kind_of(name__)
-% EXIST sees variables too, so these have names that no function has.
+    % EXIST sees variables too, so these have names that no function has.
     kind__ = exist(name__);
     if kind__ == 0 && any(name__ == '.') && ~isempty(which(name__))
         kind__ = 2;

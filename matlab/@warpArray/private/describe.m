@@ -1,5 +1,5 @@
 function description = describe(f, depth, label)
-% DESCRIBE  A label, then a function handle as a flat list, as src/gateway/commands/functions.rs reads it.
+    % DESCRIBE  A label, then a function handle as a flat list, as src/gateway/commands/functions.rs reads it.
     if ~is_function_handle(f)
         if ~ischar(f) || ~isrow(f)
             error('warpmex:argument', 'the function must be a handle or a name, not a %s.', class(f));
@@ -20,7 +20,7 @@ function description = describe(f, depth, label)
 end
 
 function [count, description] = captures_of(workspace, prefix, depth)
-% Names and values. The fields of a struct count as variables of their own.
+    % Names and values. The fields of a struct count as variables of their own.
     if depth > 32
         error('warpmex:limit', 'handles and structs capture each other more than 32 deep.');
     end

@@ -1,5 +1,5 @@
 function values = gathered(values)
-% GATHERED  Replaces each warpArray in a row cell by its values. Arrays of one size share a kernel.
+    % GATHERED  Replaces each warpArray in a row cell by its values. Arrays of one size share a kernel.
     places = find(cellfun('isclass', values, 'warpArray'));
     if isempty(places)
         return

@@ -1,5 +1,5 @@
 function answer = is_library_file(files)
-% IS_LIBRARY_FILE  Whether each path is one of the host's own function files, or one of warpmex's.
+    % IS_LIBRARY_FILE  Whether each path is one of the host's own function files, or one of warpmex's.
     persistent host_folder own_folder
     if isempty(host_folder)
         host_folder = [fileparts(fileparts(which('deal'))), filesep()];

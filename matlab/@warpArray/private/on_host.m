@@ -1,5 +1,5 @@
 function varargout = on_host(name, varargin)
-% ON_HOST  Runs a function on gathered arguments, and uploads its results that are arrays.
+    % ON_HOST  Runs a function on gathered arguments, and uploads its results that are arrays.
     invoke('fallback', name);
     values = gathered(varargin);
     [varargout{1:nargout}] = feval(name, values{:});

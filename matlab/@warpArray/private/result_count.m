@@ -1,5 +1,5 @@
 function count = result_count(f)
-% RESULT_COUNT  The outputs to compute when none is asked for: one for ANS, if F has any.
+    % RESULT_COUNT  The outputs to compute when none is asked for: one for ANS, if F has any.
     if is_function_handle(f)
         f = func2str(f);
     end

@@ -1,5 +1,5 @@
 function varargout = run_compiled(command, handles, operands)
-% RUN_COMPILED  Runs a command that compiles users' functions, answering its questions on the way.
+    % RUN_COMPILED  Runs a command that compiles users' functions, answering its questions on the way.
     description = describe(handles{1}, 0, 'function');
     if numel(handles) > 1
         description = [description, describe(handles{2}, 0, 'function')];
@@ -47,7 +47,7 @@ function varargout = run_compiled(command, handles, operands)
 end
 
 function description = callers()
-% The users' files on the call stack, nearest first.
+    % The users' files on the call stack, nearest first.
     frames = dbstack('-completenames');
     files = {frames.file};
     files = files(~(cellfun('isempty', files) | is_library_file(files)));
@@ -56,7 +56,7 @@ function description = callers()
 end
 
 function replay(calls, problem)
-% Repeats on the host what the function printed, then raises its error or the library's.
+    % Repeats on the host what the function printed, then raises its error or the library's.
     for k = 1:numel(calls)
         if strcmp(calls{k}{1}, 'error')
             problem = users_error(calls{k}(2:end), problem);
@@ -70,7 +70,7 @@ function replay(calls, problem)
 end
 
 function problem = users_error(parts, library_error)
-% The user's own message and identifier, then the library's last line, which names the element.
+    % The user's own message and identifier, then the library's last line, which names the element.
     problem = struct('message', 'unspecified error', 'identifier', library_error.identifier);
     try
         error(parts{:});

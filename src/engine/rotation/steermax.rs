@@ -63,16 +63,8 @@ fn harmonics<'b>(channels: &[Val<'b>], template: &[Val<'b>]) -> (Vec<Harmonic<'b
     )
 }
 
-/// A bit for each candidate, where bit b is the angle (b + 1 - 2N) h, and the largest sample.
-fn candidates<'b>(
-    builder: &'b Builder,
-    harmonics: &[Harmonic<'b>],
-    order: usize,
-) -> (Vec<Val<'b>>, Val<'b>) {
-    let rough: Vec<Harmonic> = harmonics
-        .iter()
-        .map(|h| Harmonic { k: h.k, cos: h.cos.to(Single), sin: h.sin.to(Single) })
-        .collect();
+/// A bit for each candidate, where bit b is the angle (b + 1 - 2N) h. The harmonics are single.
+fn candidates<'b>(builder: &'b Builder, rough: &[Harmonic<'b>], order: usize) -> Cells<'b> {
     let (zero, quarter) = (builder.number(Single, 0.0), 2 * order);
     let mut words = vec![builder.number(Uint32, 0.0); (4 * order).div_ceil(32)];
     let mut judge = |bit: usize, sample: Val<'b>, largest: Val<'b>| {
@@ -105,7 +97,7 @@ fn candidates<'b>(
         }
     }
     kept.into_iter().for_each(|(bit, sample)| judge(bit, sample, largest));
-    (words, largest)
+    Cells { words, largest_sample: largest, only: None }
 }
 
 /// Clears the lowest bit that is set, and returns its number.
@@ -129,7 +121,7 @@ fn small_phase(angle: Val) -> Phase {
     let (terms, square) = (if angle.class() == Single { 8 } else { 12 }, angle * angle);
     let series = |first: usize| {
         let coefficient = |term: usize| {
-            (1..=2 * term + first).fold(if term % 2 == 0 { 1.0 } else { -1.0 }, |c, n| c / n as f64)
+            (1..=2 * term + first).fold(if term.is_multiple_of(2) { 1.0 } else { -1.0 }, |c, n| c / n as f64)
         };
         (0..terms - 1).rev().fold(angle.literal(coefficient(terms - 1)), |sum, term| {
             sum.mul_add(square, coefficient(term))
@@ -151,22 +143,65 @@ fn response<'b>(harmonics: &[Harmonic<'b>], angle: Val<'b>, order: usize) -> [Va
     })
 }
 
-/// The best angle and the signed response there. One flat loop takes a Newton step or moves to the
-/// next candidate, so that lanes with different candidates still run together.
+/// The cells to search.
+struct Cells<'b> {
+    words: Vec<Val<'b>>,
+    largest_sample: Val<'b>,
+    /// Where the condition holds, the only cell is centred on this angle.
+    only: Option<(Val<'b>, Val<'b>)>,
+}
+
+struct Peak<'b> {
+    angle: Val<'b>,
+    /// The signed response.
+    value: Val<'b>,
+    /// Whether it is sharp, and ahead of all others by more than single's rounding.
+    clear: Val<'b>,
+}
+
+/// Searches in single, which is several times cheaper. For doubles that only picks the peak to
+/// refine, unless it is too close to call.
+fn best_peak<'b>(builder: &'b Builder, harmonics: &[Harmonic<'b>], order: usize) -> Peak<'b> {
+    let rough: Vec<Harmonic> = harmonics
+        .iter()
+        .map(|h| Harmonic { k: h.k, cos: h.cos.to(Single), sin: h.sin.to(Single) })
+        .collect();
+    let cells = candidates(builder, &rough, order);
+    let peak = search(builder, &rough, &cells, order);
+    if harmonics[0].cos.class() == Single {
+        return peak;
+    }
+    let words = cells
+        .words
+        .iter()
+        .enumerate()
+        .map(|(k, word)| word.unless(peak.clear, f64::from(k == 0)))
+        .collect();
+    search(
+        builder,
+        harmonics,
+        &Cells { words, only: Some((peak.clear, peak.angle.to(Class::Double))), ..cells },
+        order,
+    )
+}
+
+/// One flat loop takes a Newton step or moves to the next cell, so that lanes with different
+/// candidates still run together.
 fn search<'b>(
     builder: &'b Builder,
     harmonics: &[Harmonic<'b>],
+    cells: &Cells<'b>,
     order: usize,
-) -> (Val<'b>, Val<'b>) {
+) -> Peak<'b> {
     let (class, degree) = (harmonics[0].cos.class(), order as f64);
     let (spacing, epsilon) = (PI / (4.0 * degree), class.epsilon());
-    let (words, largest) = candidates(builder, harmonics, order);
-    let words: Vec<Var> = words.into_iter().map(|word| builder.var(word)).collect();
-    let bound = largest.to(class) * (1.0 / CANDIDATE_SHARE);
+    let words: Vec<Var> = cells.words.iter().map(|&word| builder.var(word)).collect();
+    let bound = cells.largest_sample.to(class) * (1.0 / CANDIDATE_SHARE);
     let tie = bound * (4.0 * (degree + 2.0) * epsilon);
     let [angle, low, high, steps, best_angle, best_value] =
         [(); 6].map(|()| builder.var(builder.number(class, 0.0)));
-    let best_score = builder.var(builder.number(class, -1.0));
+    let [best_score, runner_up] = [(); 2].map(|()| builder.var(builder.number(class, -1.0)));
+    let sharp = builder.var(builder.truth(false));
     builder.block(Repeat::Bounded, |done| {
         builder.when(steps.get().eq(0.0), || {
             builder.exit_if(
@@ -177,6 +212,7 @@ fn search<'b>(
                 done,
             );
             let centre = (take_candidate(&words, class) + (1.0 - 2.0 * degree)) * spacing;
+            let centre = cells.only.map_or(centre, |(applies, only)| centre.unless(applies, only));
             angle.set(centre);
             low.set(centre - HALF_CELL * spacing);
             high.set(centre + HALF_CELL * spacing);
@@ -201,15 +237,24 @@ fn search<'b>(
         let finished = converged | barren | from.ge(to) | steps.get().ge(MAX_STEPS);
 
         let found = at.unless(close & curve.lt(-tie * (degree * degree)), newton);
-        let wraps = found.gt(FRAC_PI_2 * (1.0 + 8.0 * epsilon));
-        let found = found.min(FRAC_PI_2).unless(wraps, found - PI);
+        let (over, under) = (
+            found.gt(FRAC_PI_2 * (1.0 + 8.0 * epsilon)),
+            found.lt(-FRAC_PI_2 * (1.0 - 8.0 * epsilon)),
+        );
+        let (wraps, found) =
+            (over | under, found.unless(over, found - PI).unless(under, found + PI).min(FRAC_PI_2));
         // A point that is no maximum counts only if it beats every maximum beyond rounding.
         let score = value.abs().unless(!converged, value.abs() - tie * 3.0);
         let nearer_zero = (found.abs() - found * (64.0 * epsilon).sqrt())
             .lt(best_angle.get().abs() - best_angle.get() * (64.0 * epsilon).sqrt());
         let better =
             score.gt(best_score.get() + tie) | (score.ge(best_score.get() - tie) & nearer_zero);
+        let elsewhere = (finished | first) & (found - best_angle.get()).abs().gt(0.02 * spacing);
+        runner_up.set(
+            runner_up.get().unless(elsewhere, runner_up.get().max(score.min(best_score.get()))),
+        );
         builder.when((finished | first) & better, || {
+            sharp.set(converged & curve.lt(bound * (-1e-3 * degree * degree)));
             best_score.set(score);
             best_angle.set(found);
             best_value.set(if order % 2 == 1 { value.unless(wraps, -value) } else { value });
@@ -219,7 +264,8 @@ fn search<'b>(
         high.set(to);
         steps.set((steps.get() + 1.0).unless(finished, 0.0));
     });
-    (best_angle.get(), best_value.get())
+    let clear = sharp.get() & runner_up.get().lt(best_score.get() - tie * 8.0);
+    Peak { angle: best_angle.get(), value: best_value.get(), clear }
 }
 
 impl Engine {
@@ -262,7 +308,7 @@ impl Engine {
         let program = cached(("steermax", order, class, wanted), |builder| {
             let template: Vec<Val> = (0..=order).map(|slot| builder.uniform(class, slot)).collect();
             let (harmonics, scale) = harmonics(&parameters(builder, class, order + 1), &template);
-            let (angle, value) = search(builder, &harmonics, order);
+            let Peak { angle, value, .. } = best_peak(builder, &harmonics, order);
             [angle, value.abs() * scale, value * scale][..wanted]
                 .iter()
                 .map(|result| result.unless(!scale.is_finite(), f64::NAN))

@@ -1,5 +1,5 @@
 function tests = test_faults()
-% These run against the stand-in driver, which fails the calls that EMULATOR_FAULT names.
+    % These run against the stand-in driver, which fails the calls that EMULATOR_FAULT names.
     tests = localfunctions();
 end
 

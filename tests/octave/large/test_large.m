@@ -1,5 +1,5 @@
 function tests = test_large()
-% These need a GPU with 40 GB.
+    % These need a GPU with 40 GB.
     tests = localfunctions();
 end
 

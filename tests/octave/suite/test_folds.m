@@ -10,7 +10,7 @@ function test_an_operator_typed_at_the_prompt()
 end
 
 function [a, b] = compose(a1, b1, a2, b2)
-% Maps t -> a t + b modulo a prime: associative, exact, and not commutative.
+    % Maps t -> a t + b modulo a prime: associative, exact, and not commutative.
     a = mod(a1 * a2, 10007);
     b = mod(b1 * a2 + b2, 10007);
 end

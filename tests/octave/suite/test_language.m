@@ -3,7 +3,7 @@ function tests = test_language()
 end
 
 function maps_as_file(lines, varargin)
-% Compiles these lines as the body of y = sample(x).
+    % Compiles these lines as the body of y = sample(x).
     remove = write_function('sample', sprintf('function y = sample(x)\n%s\nend\n', lines));
     maps_like_host(@sample, varargin{:});
 end
@@ -109,6 +109,7 @@ function test_constants_casts_and_questions()
                   'isa(x, ''double'') + numel(x) + nargin + isreal(x) + imag(2j * x) + ones(1, 1) + merge(x > 1, 5, x);'], 1:3);
     maps_as_file('y = bitxor(bitshift(cast(x, ''uint16''), 3), 0b101u16) + intmin(class(uint16(1)));', 1:3);
     maps_like_host(@(x) uint64(14695981039346656037) - x, 0:1);
+    maps_like_host(@(z, r) (abs(z) <= r) + 2 * (abs(z) < r), [3 + 4i, 3 + 4i, 1e200i, 1e-200i, NaN, 1i], [5, 4.9, 1e201, 0, 1, -2]);
     maps_like_host(@(z) (z - 1i < 2) + max(z - 1i, 2), [-3 + 1i, 3 + 4i]);
 end
 

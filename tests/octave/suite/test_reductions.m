@@ -3,7 +3,7 @@ function tests = test_reductions()
 end
 
 function x = whole_numbers(shape)
-% Small whole numbers add exactly in any order.
+    % Small whole numbers add exactly in any order.
     x = randi([-9, 9], shape);
 end
 

@@ -13,7 +13,7 @@ function R = about(axis, angle)
 end
 
 function R = awkward_rotations()
-% Random ones, half turns, quarter turns and a tiny one.
+    % Random ones, half turns, quarter turns and a tiny one.
     axes = [eye(3); 1, 1, 0; -1, 2, 3];
     R = warpmex.axang2rotm([randn(40, 4); axes, pi * ones(5, 1); axes, pi / 2 * ones(5, 1); 1, 2, 3, 1e-9; 1, 0, 0, 0]);
 end

@@ -71,8 +71,8 @@ function test_every_help_example_runs()
     folder = fileparts(which('gather'));
     files = [glob(fullfile(folder, '+warpmex', '*.m')); {which('gather'); which('warpArray')}];
     for file = files'
-        example = regexp(fileread(file{1}), '%   Example:\n((%     [^\n]*\n)+)', 'tokens', 'once');
+        example = regexp(fileread(file{1}), '%   Example:\n(( *%     [^\n]*\n)+)', 'tokens', 'once');
         assert(~isempty(example), '%s has no example', file{1});
-        evalc(regexprep(example{1}, '^%', '', 'lineanchors'));
+        evalc(regexprep(example{1}, '^ *%', '', 'lineanchors'));
     end
 end

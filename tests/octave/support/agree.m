@@ -1,6 +1,6 @@
 function agree(functions, operands, ulps)
-% Checks that each function gives the host's class, size and values when its operands are on the
-% device, and that a kernel computed them. The results are evaluated together.
+    % Checks that each function gives the host's class, size and values when its operands are on the
+    % device, and that a kernel computed them. The results are evaluated together.
     if nargin < 3
         ulps = 0;
     end

@@ -1,5 +1,5 @@
 function value = counter(name)
-% One field of warpmex.stats.
+    % One field of warpmex.stats.
     counts = warpmex.stats();
     value = counts.(name);
 end

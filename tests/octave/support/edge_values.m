@@ -1,5 +1,5 @@
 function values = edge_values(name)
-% A column of the values of a class that are most likely to go wrong.
+    % A column of the values of a class that are most likely to go wrong.
     switch name
         case 'logical'
             values = [false; true];

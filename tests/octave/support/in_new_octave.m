@@ -1,5 +1,5 @@
 function output = in_new_octave(code, environment)
-% Runs code in another Octave, which must exit normally, and returns what it printed.
+    % Runs code in another Octave, which must exit normally, and returns what it printed.
     if nargin < 2
         environment = '';
     end

@@ -1,5 +1,5 @@
 function maps_like_host(f, varargin)
-% Checks ARRAYFUN on the device against the host's interpreter, to within a few ulp.
+    % Checks ARRAYFUN on the device against the host's interpreter, to within a few ulp.
     on_device = cellfun(@warpArray, varargin, 'UniformOutput', false);
     result = arrayfun(f, on_device{:});
     assert(class(result), 'warpArray');

@@ -1,5 +1,5 @@
 function near(actual, expected, tolerance)
-% Checks class and size, and that no value is further than TOLERANCE from the expected one.
+    % Checks class and size, and that no value is further than TOLERANCE from the expected one.
     actual = gather(actual);
     assert(class(actual), class(expected));
     assert(size(actual), size(expected));

@@ -1,5 +1,5 @@
 function message = raises(identifier, f, varargin)
-% Checks that F raises warpmex:IDENTIFIER, in at most five lines that hold each further argument.
+    % Checks that F raises warpmex:IDENTIFIER, in at most five lines that hold each further argument.
     try
         warpmex.wait(f());
     catch problem

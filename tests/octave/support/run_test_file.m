@@ -1,5 +1,5 @@
 function failed = run_test_file(file)
-% Runs the local functions of a test file, each with the same seed, and returns whether any failed.
+    % Runs the local functions of a test file, each with the same seed, and returns whether any failed.
     [folder, name] = fileparts(make_absolute_filename(file));
     addpath(folder);
     device = warpmex.device();

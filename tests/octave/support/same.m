@@ -1,5 +1,5 @@
 function same(actual, expected, ulps, label)
-% Checks class, size and values. Floating values may differ by ULPS of the expected magnitude.
+    % Checks class, size and values. Floating values may differ by ULPS of the expected magnitude.
     if nargin < 3
         ulps = 0;
     end

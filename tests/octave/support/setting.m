@@ -1,5 +1,5 @@
 function restore = setting(name, value)
-% Changes a setting for as long as the result is kept.
+    % Changes a setting for as long as the result is kept.
     before = warpmex.config(name, value);
     restore = onCleanup(@() warpmex.config(name, before));
 end

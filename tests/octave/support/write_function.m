@@ -1,5 +1,5 @@
 function remove = write_function(name, text)
-% Puts a function file in a new folder on the path, for as long as the result is kept.
+    % Puts a function file in a new folder on the path, for as long as the result is kept.
     folder = [tempname(), ' caf', char([195, 169])];
     mkdir(folder);
     path = fullfile(folder, [name, '.m']);

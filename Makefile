@@ -7,6 +7,7 @@ TOOLS := $(DEPS)/venv/bin
 NVRTC_12 := nvidia-cuda-nvrtc-cu12==12.9.86
 NVRTC_13 := nvidia-cuda-nvrtc==13.0.88
 OCTAVE ?= octave-cli
+GENERATE := cargo run --release --locked --quiet --bin warpmex-methods
 RUN_OCTAVE := $(OCTAVE) --quiet --norc --no-history --path $(DIST)
 
 .PHONY: all build demo test test-cpu test-emulated test-gpu bench lint generated clean octave
@@ -18,9 +19,9 @@ all: build $(DEPS)/nvrtc12
 build:
 	cargo build --release --locked
 	rm -rf $(DIST)
-	mkdir -p $(DIST)/@warpArray $(DIST)/lib
-	cargo run --release --locked --quiet --bin warpmex-methods $(DIST)/@warpArray
-	cp -R matlab/@* matlab/+* matlab/*.m $(DIST)
+	mkdir -p $(DIST)/lib
+	$(GENERATE) write $(DIST)
+	cp -R matlab/@* matlab/+* matlab/compat matlab/*.m $(DIST)
 	cp $${CARGO_TARGET_DIR:-target}/release/libwarpmex.so $(MEX)
 	ln -s ../@warpArray/private/warpmex.mex $(DIST)/lib/libwarpmex.so
 
@@ -53,9 +54,11 @@ lint: $(TOOLS)/mh_lint $(DEPS)/bin/bindgen
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy --strict --ignore-missing-imports bench
 	PATH=$(DEPS)/bin:$$PATH mex/bindings.sh | diff src/gateway/shim.rs -
+	$(GENERATE) list matlab/@warpArray | diff docs/functions.md -
 
 generated: $(DEPS)/bin/bindgen
 	PATH=$(DEPS)/bin:$$PATH mex/bindings.sh > src/gateway/shim.rs
+	$(GENERATE) list matlab/@warpArray > docs/functions.md
 
 clean:
 	rm -rf dist target $(DEPS)

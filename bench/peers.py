@@ -158,6 +158,35 @@ def fft2(side: int) -> Calls:
     return both(normal(side, side, dtype=torch.complex64), lambda library, x: library.fft.fft2(x))
 
 
+def product(side: int, element_bytes: int) -> Calls:
+    x = normal(side, side, dtype=torch.float32 if element_bytes == 4 else torch.float64)
+    return {"torch": lambda: x @ x}
+
+
+def transposed(rows: int, columns: int) -> Calls:
+    x = normal(columns, rows)
+    return {"torch": lambda: x.T.contiguous()}
+
+
+def sort(count: int) -> Calls:
+    x = normal(count)
+    return {"torch": lambda: x.sort(stable=True)}
+
+
+def select(count: int) -> Calls:
+    return both(normal(count), lambda _, x: x[x > 0])
+
+
+def heat(side: int, steps: int) -> Calls:
+    u = cupy.random.rand(side, side)
+
+    def run() -> None:
+        for _ in range(steps):
+            u[1:-1, 1:-1] += 0.2 * (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:] - 4 * u[1:-1, 1:-1])
+
+    return {"CuPy": run}
+
+
 def time_peers(name: str, parameters: list[Any]) -> dict[str, float]:
     times = {peer: median_seconds(call) for peer, call in globals()[name](*parameters).items()} if name else {}
     torch.cuda.empty_cache()

@@ -15,4 +15,4 @@ mod types;
 
 /// For the build alone; it is no part of the interface.
 #[doc(hidden)]
-pub use gateway::methods::generate as generated_methods;
+pub use gateway::{catalogue::page as function_page, methods::files as generated_files};

@@ -10,9 +10,15 @@ export OCTAVE_PATH=${WARPMEX_DIST:-$root/dist/warpmex}:$root/tests/octave/suppor
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
-find "$@" -name 'test_*.m' -print0 | sort -z |
-  xargs -0 -P "$(nproc)" -I{} env TEST_FILE={} timeout 900 "$OCTAVE" --quiet --norc --no-history \
-    --eval 'exit(run_test_file(getenv("TEST_FILE")))' 2>&1 | tee "$log" || status=1
+run_file() {
+  # A file's output is printed at once, so that those of two files do not mix.
+  output=$(TEST_FILE=$1 timeout 900 "$OCTAVE" --quiet --norc --no-history --eval 'exit(run_test_file(getenv("TEST_FILE")))' 2>&1)
+  code=$?
+  printf '%s\n' "$output"
+  [ $code = 0 ] || { echo "$1 exited with $code"; return 1; }
+}
+export -f run_file
+find "$@" -name 'test_*.m' -print0 | sort -z | xargs -0 -n 1 -P "$(nproc)" bash -c 'run_file "$0"' | tee "$log" || status=1
 awk '/^test_.* tests, [0-9]+ failed/ { all += $2; failed += $4 }
      END { print ENVIRON["WARPMEX_BACKEND"] ": " all - failed " passed, " failed + 0 " failed"; exit all == 0 }' "$log"
 exit $status

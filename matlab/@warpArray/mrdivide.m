@@ -1,8 +1,8 @@
-function c = mrdivide(a, b)
-    % MRDIVIDE  Right division, A / B.
-    if isscalar(b)
-        c = rdivide(a, b);
+function x = mrdivide(b, a)
+    % MRDIVIDE  Right division, B / A.
+    if isscalar(a)
+        x = rdivide(b, a);
     else
-        c = on_host('mrdivide', a, b);
+        x = (a.' \ b.').';
     end
 end

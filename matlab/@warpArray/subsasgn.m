@@ -1,5 +1,9 @@
 function array = subsasgn(array, index, values)
-    % SUBSASGN  Assignment, A(I, J, ...) = B.
-    index(1).subs = gathered(index(1).subs);
-    array = warpArray(on_host('subsasgn', array, index, values));
+    % SUBSASGN  Assignment, A(I, J, ...) = B, with growth, and deletion with B = [].
+    %   Of several values for one place, the last stays.
+    if numel(index) > 1 || ~strcmp(index.type, '()') || isempty(index.subs)
+        error('warpmex:index', 'a warpArray is assigned to with one pair of parentheses.');
+    end
+    [is_range, subscripts] = subscripts_of(index.subs);
+    array = invoke('subsasgn', array, is_range, subscripts{:}, values);
 end

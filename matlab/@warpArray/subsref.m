@@ -1,14 +1,28 @@
 function result = subsref(array, index)
-    % SUBSREF  Indexing, A(I, J, ...).
-    if ~strcmp(index(1).type, '()')
-        error('warpmex:index', 'a warpArray is indexed with parentheses.');
-    elseif isequal(index(1).subs, {':'})
-        result = reshape(array, [], 1);
+    % SUBSREF  Indexing, A(I, J, ...), and the constructors warpArray.zeros(...) and so on.
+    %   Subscripts that are all single numbers give a host scalar. Ranges give a view, which fuses.
+    if strcmp(index(1).type, '()')
+        [is_range, subscripts] = subscripts_of(index(1).subs);
+        result = invoke('subsref', array, is_range, subscripts{:});
+        used = 1;
+    elseif strcmp(index(1).type, '.') && isempty(array)
+        used = 1 + (numel(index) > 1 && strcmp(index(2).type, '()'));
+        result = construct(index(1).subs, [{}, index(2:used).subs]);
     else
-        index(1).subs = gathered(index(1).subs);
-        result = on_host('subsref', array, index(1));
+        error('warpmex:index', 'a warpArray is indexed with parentheses.');
     end
-    if numel(index) > 1
-        result = subsref(result, index(2:end));
+    if numel(index) > used
+        result = subsref(result, index(used + 1:end));
+    end
+end
+
+function array = construct(name, values)
+    switch name
+        case {'zeros', 'ones', 'eye', 'rand', 'randn', 'randi', 'true', 'false', 'nan', 'NaN', 'inf', 'Inf'}
+            array = invoke(name, values{:});
+        case {'colon', 'linspace'}
+            array = feval(name, warpArray(values{1}), values{2:end});
+        otherwise
+            error('warpmex:argument', 'warpArray has no constructor named %.60s.', name);
     end
 end

@@ -1,14 +1,36 @@
-//! Writes the generated methods of `warpArray` into the folder that it is given.
+//! The generated parts of the build.
+//!
+//! - `warpmex-methods write FOLDER` writes the generated M files under a build's folder.
+//! - `warpmex-methods list FOLDER` prints `docs/functions.md`, given the handwritten methods.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::Path;
+use std::{env, fs, io};
+
+fn write(root: &Path) -> io::Result<()> {
+    for (path, text) in warpmex::generated_files() {
+        let path = root.join(path);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, text)?;
+    }
+    Ok(())
+}
+
+fn list(folder: &Path) -> io::Result<()> {
+    let mut methods = Vec::new();
+    for path in fs::read_dir(folder)?.map(|entry| entry.map(|entry| entry.path())) {
+        let path = path?;
+        if let (true, Some(name)) = (path.is_file(), path.file_stem()) {
+            methods.push((name.to_string_lossy().into_owned(), fs::read_to_string(&path)?));
+        }
+    }
+    print!("{}", warpmex::function_page(&methods));
+    Ok(())
+}
 
 fn main() -> io::Result<()> {
-    let folder = std::env::args_os()
-        .nth(1)
-        .map(PathBuf::from)
-        .ok_or(io::Error::other("usage: warpmex-methods FOLDER"))?;
-    warpmex::generated_methods()
-        .into_iter()
-        .try_for_each(|(name, text)| std::fs::write(folder.join(format!("{name}.m")), text))
+    match &env::args_os().skip(1).collect::<Vec<_>>()[..] {
+        [command, folder] if command == "write" => write(folder.as_ref()),
+        [command, folder] if command == "list" => list(folder.as_ref()),
+        _ => Err(io::Error::other("usage: warpmex-methods write|list FOLDER")),
+    }
 }

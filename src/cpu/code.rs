@@ -1,9 +1,9 @@
 //! Prepares a program for the interpreter: picks each loop and gives registers their slots.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
 
 use crate::ir::lanes::{self, Loop};
-use crate::ir::{Origin, Program, Reg, Repeat, Statement, walk};
+use crate::ir::{Origin, Program, Reg, Repeat, Statement, Write, walk};
 use crate::types::Class;
 
 /// A slot holds one register's values for a whole chunk.
@@ -15,6 +15,7 @@ pub enum Instruction {
     Load { target: Slot, table: usize, index: Slot },
     If { condition: Slot, then: Vec<Instruction>, otherwise: Vec<Instruction> },
     Block { label: usize, repeat: Repeat, body: Vec<Instruction> },
+    Store { write: Write, table: usize, operands: [Slot; 2] },
     Exit(usize),
     Report { site: usize, values: Vec<(Slot, Class)> },
 }
@@ -172,6 +173,9 @@ impl Compiler<'_> {
                 let body = self.block(body);
                 self.spare.extend(self.dead_after_loop.pop().into_iter().flatten());
                 Instruction::Block { label: label.0, repeat: *repeat, body }
+            }
+            &Statement::Store { write, table, operands } => {
+                Instruction::Store { write, table, operands: operands.map(|reg| self.read(reg)) }
             }
             Statement::Exit(label) => Instruction::Exit(label.0),
             Statement::Report { site, values } => {

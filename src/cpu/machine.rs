@@ -2,6 +2,7 @@
 //! for every lane, and only assignments and reports ask which lanes are active.
 
 use std::slice;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use multiversion::multiversion;
 
@@ -10,7 +11,7 @@ use super::code::{Code, Instruction, Slot};
 use crate::device::Stage;
 use crate::error::Result;
 use crate::ir::lanes::Call;
-use crate::ir::{Origin, Repeat, Site};
+use crate::ir::{Origin, Repeat, Site, Write};
 use crate::types::Class;
 
 /// Evaluates `$body` with `$name` as the unsigned type of a size.
@@ -218,6 +219,25 @@ impl<'a> Machine<'a> {
         }
     }
 
+    fn store(&self, write: Write, table: usize, [index, value]: [Slot; 2], mask: &Mask) {
+        let (table, indices) = (&self.stage.tables[table], self.column::<usize>(index, mask.count));
+        let lanes =
+            (0..mask.count).filter(|&lane| mask.lanes[lane] != 0 && indices[lane] < table.count());
+        let base = table.buffer.address();
+        if write == Write::Greatest {
+            // SAFETY: the place is inside a table of words, which this step only changes atomically.
+            let place =
+                |lane: usize| unsafe { AtomicU64::from_ptr((base as *mut u64).add(indices[lane])) };
+            return lanes.for_each(|lane| {
+                _ = place(lane).fetch_max(self.column(value, mask.count)[lane], Relaxed)
+            });
+        }
+        with_word!(table.class.bytes(), W => for lane in lanes {
+            // SAFETY: the place is inside the table, and no other element writes it.
+            unsafe { (base as *mut W).add(indices[lane]).write(self.column(value, mask.count)[lane]) };
+        })
+    }
+
     fn bits(&self, slot: Slot, class: Class, lane: usize) -> u64 {
         with_word!(class.bytes(), W => self.column::<W>(slot, lane + 1)[lane] as _)
     }
@@ -255,6 +275,9 @@ impl<'a> Machine<'a> {
                 }
                 Instruction::Block { label, repeat, body } => {
                     self.repeat(*label, *repeat, body, mask, listener)?
+                }
+                &Instruction::Store { write, table, operands } => {
+                    self.store(write, table, operands, mask)
                 }
                 Instruction::Exit(label) => {
                     self.exited[*label].add(mask);

@@ -1,10 +1,12 @@
 //! The CPU back end: a threaded interpreter that applies each operation to a chunk of elements.
 
+mod algebra;
 mod code;
 mod fourier;
 mod machine;
 mod ports;
 mod probe;
+mod radix;
 mod reports;
 mod steering;
 mod stream;
@@ -19,6 +21,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use self::code::Code;
 pub use self::probe::probe;
+use crate::device::algebra::Algebra;
 use crate::device::{
     Backend, Explanation, Facts, Fourier, Outcome, Pass, Span, Step, Stream, Work,
 };
@@ -157,6 +160,7 @@ impl Backend for Cpu {
                     Step::Stream(stream) => {
                         stream::run(index, stream, &self.compile_all(stream), watch, &mut outcome)?
                     }
+                    Step::Radix(job) => radix::run(job, watch)?,
                     Step::Steering(job) => steering::run(job, watch)?,
                 }
                 if outcome.failure.is_some() {
@@ -169,6 +173,14 @@ impl Backend for Cpu {
 
     fn fourier(&self, job: &Fourier) -> Result<()> {
         timed(|watch| fourier::run(job, watch))
+    }
+
+    fn algebra(&self, job: &Algebra) -> Result<bool> {
+        timed(|watch| algebra::run(job, watch))
+    }
+
+    fn tile_walk(&self, _: usize) -> [usize; 2] {
+        [32, 32]
     }
 
     fn explain(&self, step: &Step) -> Result<Explanation> {

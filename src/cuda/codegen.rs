@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::ir::{Origin, Primitive, Program, Reg, Repeat, Statement};
+use crate::ir::{self, Origin, Primitive, Program, Reg, Repeat, Statement};
 use crate::types::Class;
 
 pub fn type_name(class: Class) -> &'static str {
@@ -179,6 +179,20 @@ impl Writer<'_> {
                 }
                 self.block(depth + 1, body);
                 self.line(depth, format_args!("}} after{}:;", label.0));
+            }
+            Statement::Store { write, table, operands: [index, value] } => {
+                let at = self.bases.tables + 2 * table;
+                let (place, value) =
+                    (format!("args.words[{at}] + r{} * sizeof r{}", index.0, value.0), value.0);
+                let store = if *write == ir::Write::Plain {
+                    format!("store({place}, r{value})")
+                } else {
+                    format!("atomicMax((u64*)({place}), r{value})")
+                };
+                self.line(
+                    depth,
+                    format_args!("if (r{} < args.words[{}]) {store};", index.0, at + 1),
+                );
             }
             Statement::Exit(label) => self.line(depth, format_args!("goto after{};", label.0)),
             Statement::Report { site, values } => {

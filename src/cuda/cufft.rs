@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
-use super::driver::Queue;
+use super::driver::{Context, Queue};
 use super::vendor::{self, functions};
 use crate::device::Fourier;
-use crate::error::{Result, error, fail};
+use crate::error::{Result, error};
 use crate::types::Class;
 
 type Plan = c_int;
@@ -36,21 +36,14 @@ pub struct Cufft {
     plans: VecDeque<(Key, Plan)>,
 }
 
-fn check(status: c_int, doing: &str) -> Result<()> {
-    match status {
-        0 => Ok(()),
-        ALLOC_FAILED => {
-            fail!(OutOfMemory, "CUFFT_ALLOC_FAILED while {doing}. Clear some arrays and try again.")
-        }
-        _ => fail!(Device, "cuFFT failed with status {status} while {doing}."),
-    }
+fn check(status: c_int) -> Result<()> {
+    vendor::check("cuFFT", status, ALLOC_FAILED)
 }
 
 impl Cufft {
-    pub fn find(driver_version: usize) -> Result<Self> {
-        // Its own version is one behind CUDA's.
-        let versions: &[usize] = if driver_version >= 13000 { &[12, 11] } else { &[11] };
-        let api = vendor::libraries("cufft", versions).find_map(Api::bind);
+    pub fn find(context: &Context) -> Result<Self> {
+        let api = vendor::libraries("cufft", &vendor::versions(context, [11, 12]))
+            .find_map(|library| Api::bind(library, ""));
         let api = api.ok_or_else(|| {
             error!(Device, "cuFFT was not found. {}", vendor::remedy("nvidia-cufft-cu12"))
         })?;
@@ -83,7 +76,7 @@ impl Cufft {
             (extents.len() as c_int, if job.class == Class::Single { C2C } else { Z2Z });
         // SAFETY: the pointers are to locals, and null embeddings mean dense arrays.
         unsafe {
-            check((api.cufftCreate)(&mut plan), "planning")?;
+            check((api.cufftCreate)(&mut plan))?;
             let made = (api.cufftMakePlanMany64)(
                 plan,
                 rank,
@@ -98,9 +91,8 @@ impl Cufft {
                 key.2 as i64,
                 &mut work_bytes,
             );
-            let planned = check(made, "planning").and_then(|()| {
-                check((api.cufftSetStream)(plan, queue.handle().cast()), "planning")
-            });
+            let planned =
+                check(made).and_then(|()| check((api.cufftSetStream)(plan, queue.handle().cast())));
             planned.inspect_err(|_| _ = (api.cufftDestroy)(plan))?;
         }
         self.plans.push_back((key, plan));
@@ -113,16 +105,13 @@ impl Cufft {
         let execute =
             if job.class == Class::Single { self.api.cufftExecC2C } else { self.api.cufftExecZ2Z };
         // SAFETY: promised by the caller. A complex transform leaves its input alone.
-        check(
-            unsafe {
-                execute(
-                    plan,
-                    job.input.address(),
-                    job.output.address(),
-                    if job.inverse { 1 } else { -1 },
-                )
-            },
-            "transforming",
-        )
+        check(unsafe {
+            execute(
+                plan,
+                job.input.address(),
+                job.output.address(),
+                if job.inverse { 1 } else { -1 },
+            )
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! The CUDA back end: kernels written as source, compiled by NVRTC, and launched to a plan.
 
 mod abi;
+mod algebra;
 mod codegen;
 mod cufft;
 mod disk_cache;
@@ -8,6 +9,7 @@ mod driver;
 mod launcher;
 mod nvrtc;
 mod planner;
+mod radix;
 mod steering;
 mod stream;
 mod stream_source;
@@ -27,6 +29,7 @@ use self::driver::{Context, Function, version_text};
 use self::launcher::{Launcher, Prepared};
 use self::nvrtc::Compiler;
 use self::planner::{Limits, Request};
+use crate::device::algebra::Algebra;
 use crate::device::{Backend, Explanation, Fact, Facts, Fourier, Outcome, Pass, Span, Step, Work};
 use crate::error::{ErrorKind, Result};
 use crate::ir::fingerprint;
@@ -60,6 +63,7 @@ pub struct Cuda {
     launcher: Mutex<Launcher>,
     channels: transfer::Channels,
     cufft: Mutex<Option<Cufft>>,
+    libraries: Mutex<algebra::Libraries>,
     last_run: Mutex<Option<Explanation>>,
 }
 
@@ -92,7 +96,7 @@ impl Cuda {
             ("KernelExecutionTimeout", usize::from(context.has_watchdog()?).into()),
         ];
         let launcher = Mutex::new(Launcher::new(&context, &limits)?);
-        let (loaded, channels, cufft, last_run) = Default::default();
+        let (loaded, channels, cufft, libraries, last_run) = Default::default();
         Ok(Self {
             context,
             limits,
@@ -103,6 +107,7 @@ impl Cuda {
             launcher,
             channels,
             cufft,
+            libraries,
             last_run,
         })
     }
@@ -132,6 +137,7 @@ impl Cuda {
     fn prepare<'a>(&self, step: &'a Step) -> Result<(Prepared<'a>, Explanation)> {
         let Kernel { key, source, header, words, request } = match step {
             Step::Stream(stream) => stream::kernel(stream),
+            Step::Radix(job) => radix::kernel(job),
             Step::Steering(job) => steering::kernel(job, &self.limits),
         };
         let mut loaded = self.loaded.lock();
@@ -161,6 +167,9 @@ impl Cuda {
 impl Drop for Cuda {
     fn drop(&mut self) {
         self.trim();
+        if self.context.enter().is_ok() {
+            self.libraries.get_mut().close();
+        }
     }
 }
 
@@ -230,12 +239,22 @@ impl Backend for Cuda {
         let (mut slot, mut launcher) = (self.cufft.lock(), self.launcher.lock());
         let cufft = match slot.take() {
             Some(cufft) => cufft,
-            None => Cufft::find(self.context.driver_version)?,
+            None => Cufft::find(&self.context)?,
         };
         let cufft = slot.insert(cufft);
         let plan = cufft.plan(job, &launcher.queue)?;
         // SAFETY: the plan is the job's, and `finish` waits for the queue.
         launcher.finish("running cuFFT", |_| unsafe { cufft.start(plan, job) })
+    }
+
+    fn algebra(&self, job: &Algebra) -> Result<bool> {
+        self.context.enter()?;
+        self.libraries.lock().run(&self.context, &mut self.launcher.lock(), job)
+    }
+
+    fn tile_walk(&self, element_bytes: usize) -> [usize; 2] {
+        // A thread writes one word, and neighbouring threads together read whole sectors.
+        [(tuning::WORD_BYTES / element_bytes).max(1), (tuning::LANE_BYTES / element_bytes).max(8)]
     }
 
     fn trim(&self) {

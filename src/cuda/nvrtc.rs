@@ -57,7 +57,9 @@ impl Compiler {
     /// The first NVRTC that suits both the driver and the card.
     pub fn find(driver_version: usize, architecture: usize) -> Result<Self> {
         let (mut through_ptx, mut unsuitable) = (None, None);
-        for api in vendor::libraries("nvrtc", &[12, 13]).filter_map(Api::bind) {
+        for api in
+            vendor::libraries("nvrtc", &[12, 13]).filter_map(|library| Api::bind(library, ""))
+        {
             let (version, known) = api.version_and_architectures();
             match known.into_iter().filter(|&known| known <= architecture).max() {
                 _ if version / 1000 > driver_version / 1000 => {

@@ -164,7 +164,9 @@ mod tests {
                     let request = Request::new(Extent::Threads(threads), 1024);
                     let plan = plan(&card, &needs(registers, shared), request).unwrap();
                     assert!(plan.block * registers.next_multiple_of(8) <= card.registers_per_block);
-                    assert!(plan.block.is_multiple_of(WARP) && plan.block <= card.threads_per_block);
+                    assert!(
+                        plan.block.is_multiple_of(WARP) && plan.block <= card.threads_per_block
+                    );
                     assert!(
                         plan.block * plan.blocks >= threads
                             && plan.block * (plan.blocks - 1) < threads

@@ -164,7 +164,7 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
             let sizes = read.chain(&stream.outputs).map(Port::record_bytes);
             let (narrowest, widest) =
                 sizes.fold((WORD_BYTES, 1), |(low, high), size| (low.min(size), high.max(size)));
-            let written_bytes: usize = stream.outputs.iter().map(Port::record_bytes).sum();
+            let written_bytes = stream.outputs.iter().map(Port::record_bytes).sum::<usize>().max(1);
             let limits = [
                 WORD_BYTES / narrowest,
                 LANE_BYTES / widest,

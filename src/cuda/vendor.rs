@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use libloading::Library;
 
+use super::driver::Context;
+use crate::error::{Result, fail};
+
 /// Folders to search, separated as in `PATH`. If it is set, no others are.
 const SETTING: &str = "WARPMEX_CUDA_LIBS";
 
@@ -18,9 +21,10 @@ macro_rules! functions {
         }
 
         impl $api {
-            fn bind(library: libloading::Library) -> Option<Self> {
+            /// `letter` takes the place of TYPE in a name.
+            fn bind(library: libloading::Library, letter: &str) -> Option<Self> {
                 // SAFETY: the signatures follow NVIDIA's headers, and the library lives beside them.
-                unsafe { Some(Self { $($name: *library.get(stringify!($name).as_bytes()).ok()?,)* _library: library }) }
+                unsafe { Some(Self { $($name: *library.get(stringify!($name).replace("TYPE", letter).as_bytes()).ok()?,)* _library: library }) }
             }
         }
     };
@@ -101,4 +105,20 @@ fn open_companions(library: &Path) {
 /// How to get a library that is missing.
 pub fn remedy(package: &str) -> String {
     format!("Run 'pip install --user {package}', or set {SETTING} to its folder.")
+}
+
+/// A library's own version numbers under CUDA 12 and 13, newest first, less any too new for the driver.
+pub fn versions(context: &Context, [for_12, for_13]: [usize; 2]) -> Vec<usize> {
+    if context.driver_version >= 13000 { vec![for_13, for_12] } else { vec![for_12] }
+}
+
+pub fn check(library: &str, status: i32, out_of_memory: i32) -> Result<()> {
+    match status {
+        0 => Ok(()),
+        _ if status == out_of_memory => fail!(
+            OutOfMemory,
+            "{library} found no memory to work in. Clear some arrays and try again."
+        ),
+        _ => fail!(Device, "{library} failed with status {status}."),
+    }
 }

@@ -40,6 +40,10 @@ impl Buffer {
         self.0.block.address
     }
 
+    pub fn references(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
     pub fn len(&self) -> usize {
         self.0.bytes
     }

@@ -1,9 +1,12 @@
 //! What the engine asks of a back end, and the parts that both back ends share.
 
+pub mod algebra;
 mod memory;
+pub mod radix;
 mod report;
 pub mod steering;
 mod step;
+mod tiles;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -82,6 +85,12 @@ pub trait Backend: Send + Sync {
 
     fn fourier(&self, job: &Fourier) -> Result<()>;
 
+    /// Returns false if a factorisation broke down.
+    fn algebra(&self, job: &algebra::Algebra) -> Result<bool>;
+
+    /// The rows, then the columns, of a transposed tile that are best taken together.
+    fn tile_walk(&self, element_bytes: usize) -> [usize; 2];
+
     /// Frees what it keeps only to be faster next time.
     fn trim(&self) {}
 
@@ -143,15 +152,24 @@ impl Device {
 
     pub fn fourier(&self, job: &Fourier) -> Result<()> {
         assert_eq!(job.input.len(), job.output.len());
+        self.in_library(|| self.backend.fourier(job))
+    }
+
+    pub fn algebra(&self, job: &algebra::Algebra) -> Result<bool> {
+        job.assert_in_bounds();
+        self.in_library(|| self.backend.algebra(job))
+    }
+
+    /// A vendor's library allocates for itself, before it writes anything, and cannot see our spare blocks.
+    fn in_library<T>(&self, run: impl Fn() -> Result<T>) -> Result<T> {
         LAUNCHES.add(1);
-        self.backend.fourier(job).or_else(|error| {
+        run().or_else(|error| {
             if error.kind != ErrorKind::OutOfMemory {
                 return Err(error);
             }
-            // A vendor's library allocates for itself, and cannot see our spare blocks.
             self.trim();
             self.backend.trim();
-            self.backend.fourier(job)
+            run()
         })
     }
 

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::Buffer;
+use super::radix::Radix;
 use super::steering::Steering;
 use crate::ir::Program;
 use crate::types::{Class, DType, Layout};
 
-#[expect(clippy::large_enum_variant, reason = "nearly every step is a stream")]
+#[allow(clippy::large_enum_variant, reason = "nearly every step is a stream")]
 pub enum Step {
     Stream(Stream),
     Steering(Steering),
+    Radix(Radix),
 }
 
 /// Unscaled complex transforms of the leading dimensions of an array.
@@ -253,6 +255,7 @@ impl Step {
         const SHOWN: usize = 12;
         let stream = match self {
             Self::Stream(stream) => stream,
+            Self::Radix(_) => return "sort".into(),
             Self::Steering(steering) => return steering.name.into(),
         };
         let mut names: Vec<&str> = Vec::new();
@@ -271,6 +274,7 @@ impl Step {
     pub(super) fn assert_in_bounds(&self) {
         match self {
             Self::Stream(stream) => stream.assert_in_bounds(),
+            Self::Radix(radix) => radix.assert_in_bounds(),
             Self::Steering(steering) => steering.assert_in_bounds(),
         }
     }

@@ -1,20 +1,28 @@
 //! What users can do with arrays, whichever host they call from.
 
+mod algebra;
+mod create;
 mod cumulative;
 mod fold;
 mod fourier;
 mod functions;
+mod index;
 mod operators;
 mod reduce;
 mod rotation;
+mod scatter;
 mod select;
 mod shapes;
+mod signal;
+mod sort;
 mod user;
 
 use std::sync::Arc;
 
+pub use self::create::seed;
 pub use self::fold::Along;
 pub use self::functions::{Captured, Functions, Pause, Paused, UserCode, UserFunction};
+pub use self::index::Subscript;
 pub use self::reduce::{Nans, Output, Reduction};
 pub use self::rotation::{Conversion, Sequence};
 pub use self::select::Choice;
@@ -157,7 +165,7 @@ impl Engine {
     }
 
     /// Casts, and makes complex if the type is.
-    fn convert(&self, array: &Array, dtype: DType) -> Result<Array> {
+    pub fn convert(&self, array: &Array, dtype: DType) -> Result<Array> {
         let cast = self.cast(array, dtype.class)?;
         if dtype.complex && !array.dtype().complex {
             self.apply("complex", &[&cast])

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use super::commands::{self, QUERIES};
 use crate::ops::OPERATIONS;
+use crate::types::Class;
 
 /// Functions that gather their arguments, run on the host and upload their results.
-const ON_HOST: &str = include_str!("../../matlab/on_host.txt");
+pub(super) const ON_HOST: &str = include_str!("../../matlab/on_host.txt");
 /// Functions that show or convert values, and so gather their arguments as a matter of course.
-const GATHERING: &str = include_str!("../../matlab/gathering.txt");
+pub(super) const GATHERING: &str = include_str!("../../matlab/gathering.txt");
 
-fn names(list: &'static str) -> impl Iterator<Item = &'static str> {
+pub(super) fn names(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
 }
 
@@ -83,7 +84,7 @@ fn elementwise(name: &str, summary: &str, arities: &[usize]) -> String {
 }
 
 /// The text of each method, by name. A handwritten method of the same name takes its place.
-pub fn generate() -> BTreeMap<&'static str, String> {
+fn methods() -> BTreeMap<&'static str, String> {
     let mut methods = BTreeMap::new();
     let forwarding = |name: &str, help: &str, body: String| {
         method(&format!("varargout = {name}(varargin)"), name, help, &body)
@@ -122,4 +123,37 @@ pub fn generate() -> BTreeMap<&'static str, String> {
         methods.insert(name, command(name, help));
     }
     methods
+}
+
+/// Lets a host constructor take `'gpuArray'`. As a method of the built-in classes it shadows
+/// nothing, so `builtin` reaches the original and no warning is printed.
+fn compatible_constructor(name: &str) -> String {
+    let body = format!(
+        "    if nargin > 0 && strcmp(varargin{{end}}, 'gpuArray')
+        varargout = {{invoke__(warpArray(), '{name}', varargin{{1:end - 1}})}};
+    else
+        [varargout{{1:nargout}}] = builtin('{name}', varargin{{:}});
+    end
+"
+    );
+    method(
+        &format!("varargout = {name}(varargin)"),
+        name,
+        "As the host's, but with 'gpuArray' last the array is made on the device.",
+        &body,
+    )
+}
+
+/// Each generated file, by its path in the build.
+pub fn files() -> Vec<(String, String)> {
+    const CONSTRUCTORS: &str = "zeros ones eye rand randn randi true false nan NaN inf Inf";
+    let mut files: Vec<_> =
+        methods().into_iter().map(|(name, text)| (format!("@warpArray/{name}.m"), text)).collect();
+    for class in Class::ALL.map(Class::name).into_iter().chain(["char"]) {
+        files.extend(
+            names(CONSTRUCTORS)
+                .map(|name| (format!("compat/@{class}/{name}.m"), compatible_constructor(name))),
+        );
+    }
+    files
 }

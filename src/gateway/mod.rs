@@ -7,6 +7,7 @@
 //!   results that are handles.
 
 mod arguments;
+pub mod catalogue;
 mod commands;
 mod handles;
 pub mod methods;

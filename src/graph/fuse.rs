@@ -90,6 +90,7 @@ impl<'b> Fuser<'b, '_> {
         }
         let placed = |operand: &Array| match &pending.recipe {
             Recipe::View(view) => layout.then(view),
+            Recipe::Undo(_) => None,
             _ if operand.count() == array.count() => Some(layout.clone()),
             _ => layout.then(&Layout::expanding(operand.shape(), array.shape())),
         };
@@ -104,7 +105,7 @@ impl<'b> Fuser<'b, '_> {
             .map(|(operand, layout)| self.value(operand, layout, below));
         let values = values.collect::<Result<Vec<_>>>()?;
         Ok(Some(match pending.recipe {
-            Recipe::View(_) => values[0],
+            Recipe::View(_) | Recipe::Undo(_) => values[0],
             Recipe::Operation(operation, dialect) => {
                 self.names.push(operation.name);
                 operation.lower(&values, dialect)?
@@ -183,6 +184,14 @@ pub fn writing_step(device: &Arc<Device>, array: &Array) -> Result<Step> {
 pub fn evaluate(device: &Arc<Device>, arrays: &[Array]) -> Result<()> {
     let mut waiting = arrays.to_vec();
     loop {
+        for array in &waiting {
+            if let Some(Pending { recipe: Recipe::Undo(places), operands, .. }) =
+                array.pending().as_deref()
+            {
+                *array.0.state.lock() =
+                    operands[0].copy_with(device, (operands[1].clone(), places.clone()))?.state();
+            }
+        }
         waiting.retain(|array| !array.is_stored());
         let Some(count) = waiting.first().map(Array::count) else { return Ok(()) };
         let (mut batch, mut operations) = (Vec::<Array>::new(), 0);
@@ -204,7 +213,7 @@ pub fn evaluate(device: &Arc<Device>, arrays: &[Array]) -> Result<()> {
         } else {
             let stream = writing(device, &batch)?.into_stream();
             let buffers = stream.outputs.iter().map(|port| port.buffer.clone()).collect();
-            device.run(&[Step::Stream(stream)])?;
+            device.run(&device.tiled(stream).into_iter().map(Step::Stream).collect::<Vec<_>>())?;
             buffers
         };
         for (array, buffer) in batch.iter().zip(buffers) {

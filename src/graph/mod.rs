@@ -3,9 +3,10 @@
 
 mod footprint;
 mod fuse;
+mod update;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
@@ -15,7 +16,7 @@ use crate::device::{Buffer, Device};
 use crate::error::Result;
 use crate::ir::Builder;
 use crate::ops::{Num, Operation};
-use crate::types::{Class, DType, Dialect, Layout, Scalar, Shape};
+use crate::types::{Axis, Class, DType, Dialect, Layout, Scalar, Shape};
 
 /// An array on the device. It is a value: nothing changes its elements.
 #[derive(Clone)]
@@ -27,6 +28,8 @@ struct Node {
     state: Mutex<State>,
     /// Whether a kernel has already computed it without storing it.
     was_fused: AtomicBool,
+    /// The array whose buffer this one took over.
+    older: OnceLock<Weak<Node>>,
 }
 
 #[derive(Clone)]
@@ -56,11 +59,19 @@ enum Recipe {
     Formula(&'static str, Formula),
     /// The operand's elements, in the order that the layout picks them.
     View(Layout),
+    /// The first operand, with the second written back over these places.
+    Undo(Layout),
 }
 
 impl Array {
     fn new(dtype: DType, shape: Shape, state: State) -> Self {
-        Self(Arc::new(Node { dtype, shape, state: Mutex::new(state), was_fused: false.into() }))
+        Self(Arc::new(Node {
+            dtype,
+            shape,
+            state: Mutex::new(state),
+            was_fused: false.into(),
+            older: OnceLock::new(),
+        }))
     }
 
     pub fn stored(buffer: Buffer, dtype: DType, shape: Shape) -> Self {
@@ -224,6 +235,24 @@ impl Array {
 
     pub fn expanded(&self, device: &Arc<Device>, shape: &Shape) -> Result<Self> {
         self.view(device, Layout::expanding(self.shape(), shape), shape.clone())
+    }
+
+    /// The array whose pages this one transposes, if it is such a view and still pending.
+    pub fn transpose_source(&self) -> Option<Self> {
+        let (pending, shape) = (self.pending()?, self.shape());
+        let (rows, columns) = (shape.extent(0), shape.extent(1));
+        let turned = Layout::new(
+            0,
+            [
+                Axis::new(rows, columns),
+                Axis::new(columns, 1),
+                Axis::new(self.count().checked_div(rows * columns)?, rows * columns),
+            ],
+        );
+        let source = pending.operands.first()?;
+        (matches!(&pending.recipe, Recipe::View(layout) if *layout == turned)
+            && source.count() == self.count())
+        .then(|| source.clone())
     }
 
     fn rearranged(&self, layout: Layout, shape: Shape) -> Self {

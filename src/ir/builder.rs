@@ -163,6 +163,17 @@ impl Builder {
         target
     }
 
+    pub fn store(&self, write: super::Write, table: usize, index: Val, value: Val) {
+        self.push(
+            Statement::Store {
+                write,
+                table,
+                operands: [index.to(Class::Uint64).reg(), value.reg()],
+            },
+            4,
+        );
+    }
+
     pub fn branch<A, B>(
         &self,
         condition: Val,

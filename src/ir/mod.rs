@@ -56,8 +56,22 @@ pub enum Repeat {
     Unbounded,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Write {
+    /// No other element may write the same place.
+    Plain,
+    /// Keeps the greater `uint64`, atomically.
+    Greatest,
+}
+
 #[derive(Clone, Debug, Hash)]
 pub enum Statement {
+    /// Writes a value, the second operand, to a table at the first. Past the end it does nothing.
+    Store {
+        write: Write,
+        table: usize,
+        operands: [Reg; 2],
+    },
     Apply {
         target: Reg,
         primitive: Primitive,

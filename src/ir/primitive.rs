@@ -12,6 +12,7 @@ use crate::types::Class;
 macro_rules! loops {
     ($class:ident, float, $($rest:tt)*) => { loops!($class, [Double f64, Single f32], $($rest)*) };
     ($class:ident, double, $($rest:tt)*) => { loops!($class, [Double f64], $($rest)*) };
+    ($class:ident, single, $($rest:tt)*) => { loops!($class, [Single f32], $($rest)*) };
     ($class:ident, word, $($rest:tt)*) => { loops!($class, [Uint64 u64], $($rest)*) };
     ($class:ident, integer, $($rest:tt)*) => {
         loops!($class, [Int8 i8, Uint8 u8, Int16 i16, Uint16 u16, Int32 i32, Uint32 u32, Int64 i64,
@@ -71,6 +72,7 @@ primitives! {
     Select(if c, a, b), 1, "$0 ? $1 : $2", { any: if c != 0 { a } else { b } }
     /// The bits of a double.
     Bits(a) -> Uint64, 0, "(u64)__double_as_longlong($0)", { double: a.to_bits() }
+    SingleBits(a) -> Uint32, 0, "u32(to_bits($0))", { single: a.to_bits() }
     FromBits(a) -> Double, 0, "__longlong_as_double((i64)$0)", { word: f64::from_bits(a) }
 
     Equal(a, b) -> Logical, 1, "$0 == $1", { any: u8::from(a == b) }
@@ -95,6 +97,7 @@ primitives! {
     /// Has the dividend's sign; 0 for a zero divisor.
     Remainder(a, b), 20, "wm_remainder($0, $1)", { integer: a.checked_rem(b).unwrap_or(0) }
     WrappingAdd(a, b), 1, "wm_wrapping_add($0, $1)", { integer: a.wrapping_add(b) }
+    WrappingMultiply(a, b), 4, "$0 * $1", { word: a.wrapping_mul(b) }
 
     And(a, b), 1, "$0 & $1", { integer: a & b }
     Or(a, b), 1, "$0 | $1", { integer: a | b }

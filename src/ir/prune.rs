@@ -14,6 +14,7 @@ impl Statement {
             }
             Self::If { condition, .. } => (None, std::slice::from_ref(condition)),
             Self::Report { values, .. } => (None, values),
+            Self::Store { operands, .. } => (None, operands),
             Self::Block { .. } | Self::Exit(_) => (None, &[]),
         }
     }

@@ -142,6 +142,15 @@ impl DType {
         }
         Ok(DType { class, complex })
     }
+
+    /// The type of `[a, b]`: the first integer class, else single, else double, else logical.
+    pub fn joined_with(self, other: DType) -> Result<DType> {
+        match (self.class, other.class) {
+            (Logical, Logical) => Ok(self),
+            (a, b) if a.is_integer() && b.is_integer() => Ok(self),
+            _ => self.arithmetic_with(other),
+        }
+    }
 }
 
 impl From<Class> for DType {

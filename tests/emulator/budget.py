@@ -12,7 +12,8 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-MAX_REGISTERS = 168
+# Registers and spilled bytes. Only steer3 at orders 9 and 10, with a record of over 400 bytes, may spill.
+BUDGET, WIDE_RECORD_BUDGET = (168, 0), (255, 256)
 OPTIONS = ["--std=c++17", "--fmad=false", "--ptxas-options=-v", "-w", "--no-cache"]
 
 
@@ -41,7 +42,9 @@ def problem(job):
     spilled = sum(map(int, re.findall(r"(\d+) bytes spill stores", log)))
     if not registers:
         return f"{path.name} does not compile for sm_{architecture}:\n{log[:1500]}"
-    if spilled or int(registers[1]) > MAX_REGISTERS:
+    record = re.search(r"#define STAGE_BYTES (\d+)", path.read_text())
+    most_registers, most_spilled = WIDE_RECORD_BUDGET if record and int(record[1]) > 400 else BUDGET
+    if spilled > most_spilled or int(registers[1]) > most_registers:
         return f"{path.name} on sm_{architecture}: {registers[1]} registers, {spilled} bytes spilled"
     return None
 

@@ -37,10 +37,14 @@ template <class T> static T __shfl_sync(unsigned, T value, int from_lane) {
   return value;
 }
 
+static int __popc(unsigned bits) { return __builtin_popcount(bits); }
+static unsigned __ballot_sync(unsigned, bool vote) { return emulated.exchange(vote, ALL_LANES); }
+
 // Threads take turns, so these need no care; only atomicMin can meet a write from the host.
 template <class T> static T atomicCAS(T* at, T expected, T value) { return __sync_val_compare_and_swap(at, expected, value); }
 template <class T> static T atomicExch(T* at, T value) { T old = *at; return *at = value, old; }
 template <class T> static T atomicAdd(T* at, T value) { return atomicExch(at, T(*at + value)); }
+template <class T> static T atomicMax(T* at, T value) { return atomicExch(at, *at > value ? *at : value); }
 template <class T> static T atomicMin(T* at, T value) {
   for (;;)
     if (T old = *(volatile T*)at; old <= value || atomicCAS(at, old, value) == old) return old;

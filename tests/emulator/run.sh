@@ -9,6 +9,8 @@ work=${EMULATOR_FOLDER:-$(mktemp -d)}
 mkdir -p "$work/sources"
 build() { g++ -std=c++17 -O1 -U_FORTIFY_SOURCE -Wall -Werror -shared -fPIC -pthread "$@"; }
 build "$here/driver.cpp" "$here/scheduler.cpp" -o "$work/libcuda.so"
+build "$here/algebra.cpp" -o "$work/libcublas.so.12"
+ln -sf libcublas.so.12 "$work/libcusolver.so.11"
 build "$here/cufft.cpp" -o "$work/libcufft.so.11"
 build "$here/nvrtc.cpp" -o "$work/libnvrtc.so.12"
 

@@ -66,8 +66,8 @@ void run_warp(unsigned first, bool reversed) {
     for (unsigned k = 0; k < WARP; k++)
       if (unsigned thread = first + (reversed ? WARP - 1 - k : k); fibres[thread]->state == READY) resume(thread);
     if (count(first, WARP, AT_WARP_BARRIER) != WARP) return;
-    unsigned long long values[WARP];
-    for (unsigned k = 0; k < WARP; k++) values[k] = fibres[first + k]->value;
+    unsigned long long values[WARP + 1] = {};
+    for (unsigned k = 0; k < WARP; k++) values[ALL_LANES] |= ((values[k] = fibres[first + k]->value) & 1) << k;
     for (unsigned k = 0; k < WARP; k++) {
       Fibre& fibre = *fibres[first + k];
       fibre.value = values[fibre.from_lane];

@@ -3,6 +3,9 @@
 
 struct Index { unsigned x; };
 
+// Asks `exchange` for one bit from each lane.
+constexpr int ALL_LANES = 32;
+
 struct Thread {
   Index thread, block, block_size;
   // Each returns once the whole block, or the whole warp, has made the same call.

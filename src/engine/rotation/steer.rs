@@ -11,7 +11,7 @@ use crate::types::Class::{self, Double, Uint64};
 use crate::types::{Axis, Layout, Scalar, Shape};
 
 /// Up to here a pixel's channels fit one thread's registers; higher orders go through memory.
-const MAX_ORDER_IN_REGISTERS: usize = 32;
+const MAX_ORDER_IN_REGISTERS: usize = 24;
 
 /// The order of an array with its channels last, and the shape of its pixels.
 pub(super) fn order_and_pixels(channels: &Array) -> Result<(usize, Shape)> {

@@ -121,7 +121,8 @@ fn small_phase(angle: Val) -> Phase {
     let (terms, square) = (if angle.class() == Single { 8 } else { 12 }, angle * angle);
     let series = |first: usize| {
         let coefficient = |term: usize| {
-            (1..=2 * term + first).fold(if term.is_multiple_of(2) { 1.0 } else { -1.0 }, |c, n| c / n as f64)
+            (1..=2 * term + first)
+                .fold(if term.is_multiple_of(2) { 1.0 } else { -1.0 }, |c, n| c / n as f64)
         };
         (0..terms - 1).rev().fold(angle.literal(coefficient(terms - 1)), |sum, term| {
             sum.mul_add(square, coefficient(term))

@@ -144,6 +144,17 @@ impl Call<'_> {
         whole(self.number(index, what)?, what, least)
     }
 
+    /// A size as `zeros` takes it: none, one for a square, a vector, or several. Less than 0 is 0.
+    pub fn size(&mut self, indices: std::ops::Range<usize>) -> Result<Shape> {
+        let mut extents = Vec::new();
+        for index in indices {
+            for value in self.numbers(index, "the size")? {
+                extents.push(whole(if value < 0.0 { 0.0 } else { value }, "an extent", 0)?);
+            }
+        }
+        Shape::new(if let [side] = extents[..] { vec![side; 2] } else { extents })
+    }
+
     /// One dimension, from 0.
     pub fn dimension(&mut self, index: usize) -> Result<usize> {
         match self.count(index, "the dimension", 1)? {

@@ -1,10 +1,14 @@
 //! The commands that the M code can give, and the state they share.
 
+mod algebra;
 mod arrays;
 mod call;
+mod constructors;
 mod functions;
+mod indexing;
 mod reductions;
 mod rotations;
+mod shapes;
 mod system;
 mod transforms;
 
@@ -43,7 +47,11 @@ impl Command {
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     [
+        algebra::COMMANDS,
         arrays::COMMANDS,
+        constructors::COMMANDS,
+        indexing::COMMANDS,
+        shapes::COMMANDS,
         functions::COMMANDS,
         reductions::COMMANDS,
         rotations::COMMANDS,
@@ -62,6 +70,7 @@ pub struct Session {
     functions: Functions,
     /// What has been warned about, since each warning comes once.
     warned: HashSet<String>,
+    single_assignments: usize,
 }
 
 impl Session {
@@ -72,6 +81,7 @@ impl Session {
             handles: Handles::new(),
             functions: Functions::default(),
             warned: HashSet::new(),
+            single_assignments: 0,
         }
     }
 

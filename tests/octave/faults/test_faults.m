@@ -69,11 +69,12 @@ function test_an_unusable_gpu_warns_once_and_says_why()
     in_new_octave('raises("device", @() warpArray(1:3), "NVRTC")', 'WARPMEX_CUDA_LIBS=/nonexistent');
 end
 
-function test_a_missing_cufft_says_what_to_install()
+function test_a_missing_library_says_what_to_install()
     folder = tempname();
     mkdir(folder);
     symlink(fullfile(getenv('WARPMEX_CUDA_LIBS'), 'libnvrtc.so.12'), fullfile(folder, 'libnvrtc.so.12'));
-    in_new_octave('raises("device", @() fft(warpArray(1:4)), "cuFFT", "pip install")', ['WARPMEX_CUDA_LIBS=', folder]);
+    in_new_octave('raises("device", @() fft(warpArray(1:4)), "cuFFT", "pip install"); raises("device", @() warpArray(eye(2))^2, "cuBLAS")', ...
+                  ['WARPMEX_CUDA_LIBS=', folder]);
     unlink(fullfile(folder, 'libnvrtc.so.12'));
     rmdir(folder);
 end

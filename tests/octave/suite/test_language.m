@@ -25,7 +25,8 @@ end
 
 function test_files_as_people_save_them()
     text = ['%% caf', char([195, 169]), '\nfunction y = saved(x) %% it''s\n%%{\nfunction no(\n%%}\n', ...
-            'y = helper(x) + ... more\n 0x10;\n\nfunction z = helper(x)\nz = 2 * x;\n\nfunction unused()\nhold on; c{1} = [1 2];\n'];
+            'y = helper(x) + ... more\n 0x10;\n\n', ...
+            'function z = helper(x)\nz = 2 * x;\n\nfunction unused()\nhold on; c{1} = [1 2];\n'];
     for variant = {sprintf(text), strrep(sprintf(text), "\n", "\r\n"), [char([239, 187, 191]), sprintf(text)]}
         remove = write_function('saved', variant{1});
         same(arrayfun(@saved, warpArray([1, 200])), uint8([18, 255]));
@@ -105,11 +106,13 @@ function test_a_variable_takes_its_class_from_the_data()
 end
 
 function test_constants_casts_and_questions()
-    maps_as_file(['y = pi + eps + eps(x) + e + double(intmax(''int8'')) + double(realmin(''single'') > 0) + true + ', ...
+    maps_as_file(['y = pi + eps + eps(x) + e + double(intmax(''int8'')) + ', ...
+                  'double(realmin(''single'') > 0) + true + ', ...
                   'isa(x, ''double'') + numel(x) + nargin + isreal(x) + imag(2j * x) + ones(1, 1) + merge(x > 1, 5, x);'], 1:3);
     maps_as_file('y = bitxor(bitshift(cast(x, ''uint16''), 3), 0b101u16) + intmin(class(uint16(1)));', 1:3);
     maps_like_host(@(x) uint64(14695981039346656037) - x, 0:1);
-    maps_like_host(@(z, r) (abs(z) <= r) + 2 * (abs(z) < r), [3 + 4i, 3 + 4i, 1e200i, 1e-200i, NaN, 1i], [5, 4.9, 1e201, 0, 1, -2]);
+    maps_like_host(@(z, r) (abs(z) <= r) + 2 * (abs(z) < r), ...
+                   [3 + 4i, 3 + 4i, 1e200i, 1e-200i, NaN, 1i], [5, 4.9, 1e201, 0, 1, -2]);
     maps_like_host(@(z) (z - 1i < 2) + max(z - 1i, 2), [-3 + 1i, 3 + 4i]);
 end
 
@@ -204,7 +207,8 @@ function test_what_cannot_run_is_named()
 end
 
 function text = random_value(depth)
-    forms = {'(%s + %s)', '%s - %s', '%s * %s', 'max(1 * (%s), %s)', 'mod(1 * (%s), 7) + %s', '(%s < %s)', '(%s > 2 && %s ~= 1)', ...
+    forms = {'(%s + %s)', '%s - %s', '%s * %s', 'max(1 * (%s), %s)', 'mod(1 * (%s), 7) + %s', ...
+             '(%s < %s)', '(%s > 2 && %s ~= 1)', ...
              '-(%s) + ~%s', 'floor(%s / 3) - %s', 'merge(%s > 0, 2, %s)'};
     leaves = {'x', 'y', 'a', 'b', '1', '3'};
     text = leaves{randi(numel(leaves))};

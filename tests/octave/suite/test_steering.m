@@ -10,7 +10,7 @@ end
 
 function test_steer_multiplies_by_the_matrix()
     theta = [randn(4, 5) * 3; 0, pi / 2, pi, 1e-9, 1e6];
-    for order = [1, 2, 3, 8, 17, 32, 33, 200]
+    for order = [1, 2, 3, 8, 17, 24, 25, 200]
         Q = randn(5, 5, order + 1);
         near(warpmex.steer(warpArray(Q), theta), steered_by_matrices(Q, theta), (order + 2) * 2e-15);
     end

@@ -1,0 +1,7 @@
+function total = trace(array)
+    % TRACE  Sum of the diagonal of a square matrix.
+    if ~issquare(array)
+        error('warpmex:size', 'trace: the matrix must be square.');
+    end
+    total = sum(diag(array), 'all');
+end

@@ -1,0 +1,4 @@
+function seconds = gputimeit(varargin)
+    % GPUTIMEIT  MATLAB's name for warpmex.timeit.
+    seconds = warpmex.timeit(varargin{:});
+end

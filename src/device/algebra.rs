@@ -1,0 +1,55 @@
+//! Dense linear algebra, which each back end hands to a library.
+
+use super::Buffer;
+use crate::types::DType;
+
+/// Pages of column-major matrices.
+pub struct Factor {
+    pub buffer: Buffer,
+    /// Whether each page is stored as the transpose of the factor.
+    pub transposed: bool,
+    /// Whether its one page serves for all.
+    pub shared: bool,
+}
+
+/// Every matrix is of one floating type, and no extent is 0.
+pub struct Algebra {
+    pub dtype: DType,
+    pub task: Task,
+}
+
+pub enum Task {
+    /// Each page of `product`, `rows` by `columns`, is `left * right` over `depth` terms.
+    Multiply {
+        rows: usize,
+        columns: usize,
+        depth: usize,
+        pages: usize,
+        left: Factor,
+        right: Factor,
+        product: Buffer,
+    },
+    /// Overwrites `sides` with the solution, and the upper triangle of `matrix` with U of its LU.
+    Solve { size: usize, count: usize, matrix: Buffer, sides: Buffer },
+    /// Overwrites the upper triangle of `matrix`, which is all that it reads, with its factor.
+    Cholesky { size: usize, matrix: Buffer },
+}
+
+impl Algebra {
+    pub(super) fn assert_in_bounds(&self) {
+        let holds =
+            |buffer: &Buffer, count: usize| assert_eq!(buffer.len(), count * self.dtype.bytes());
+        match &self.task {
+            Task::Multiply { rows, columns, depth, pages, left, right, product } => {
+                holds(&left.buffer, rows * depth * if left.shared { 1 } else { *pages });
+                holds(&right.buffer, depth * columns * if right.shared { 1 } else { *pages });
+                holds(product, rows * columns * pages);
+            }
+            Task::Solve { size, count, matrix, sides } => {
+                holds(matrix, size * size);
+                holds(sides, size * count);
+            }
+            Task::Cholesky { size, matrix } => holds(matrix, size * size),
+        }
+    }
+}

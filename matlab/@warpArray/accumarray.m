@@ -3,7 +3,11 @@ function sums = accumarray(subscripts, values, varargin)
     %   S = ACCUMARRAY(SUBS, VALUES, SIZE). Another function or fill value goes to the host.
     options = [gathered(varargin), cell(1, 4)];
     [extents, f, fill, as_sparse] = options{1:4};
-    if iscell(subscripts) || ~(isempty(f) || isequal(f, @sum)) || any(fill ~= 0) || any(as_sparse)
+    if iscell(subscripts)
+        subscripts = cellfun(@(column) reshape(column, [], 1), subscripts, 'UniformOutput', false);
+        subscripts = horzcat(subscripts{:});
+    end
+    if ~(isempty(f) || isequal(f, @sum)) || any(fill ~= 0) || any(as_sparse)
         sums = on_host('accumarray', subscripts, values, varargin{:});
         return
     end

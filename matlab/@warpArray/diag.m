@@ -1,8 +1,11 @@
-function result = diag(array, offset)
+function result = diag(array, offset, varargin)
     % DIAG  The diagonal of a matrix, or a matrix with a vector on its diagonal.
-    %   D = DIAG(A, K) uses diagonal K, where 0 is the main one.
+    %   D = DIAG(A, K) uses diagonal K, where 0 is the main one. DIAG(V, M, N) goes to the host.
     if nargin < 2
         offset = 0;
+    elseif nargin > 2
+        result = on_host('diag', array, offset, varargin{:});
+        return
     end
     offset = gather(offset);
     if ~ismatrix(array) || ~isnumeric(offset) || ~isscalar(offset) || mod(offset, 1) ~= 0

@@ -3,6 +3,9 @@ function c = kron(a, b, varargin)
     if ~ismatrix(a) || ~ismatrix(b)
         error('warpmex:size', 'kron: both arrays must have two dimensions.');
     end
+    if isinteger(a) || isinteger(b)
+        [a, b] = deal(double(a), double(b));
+    end
     [m, n] = size(a);
     [p, q] = size(b);
     c = reshape(reshape(a, 1, m, 1, n) .* reshape(b, p, 1, q), m * p, n * q);

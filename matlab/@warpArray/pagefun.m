@@ -5,9 +5,9 @@ function result = pagefun(f, varargin)
         case 'mtimes'
             result = pagemtimes(varargin{:});
         case 'transpose'
-            result = permute(varargin{1}, [2, 1, 3:ndims(varargin{1})]);
+            result = pagetranspose(varargin{1});
         case 'ctranspose'
-            result = conj(pagefun(@transpose, varargin{1}));
+            result = conj(pagetranspose(varargin{1}));
         otherwise
             numbers = cellfun(@page_numbers, varargin, 'UniformOutput', false);
             blank = zeros(size(plus(0, 0, numbers{:})));

@@ -15,7 +15,7 @@ function a = turned(a, how)
         a = conj(a);
     end
     if any(strcmp(how, {'transpose', 'ctranspose'}))
-        a = permute(a, [2, 1, 3:ndims(a)]);
+        a = pagetranspose(warpArray(a));
     elseif ~strcmp(how, 'none')
         error('warpmex:argument', 'pagemtimes: the options are ''none'', ''transpose'' and ''ctranspose''.');
     end

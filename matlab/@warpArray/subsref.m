@@ -1,10 +1,13 @@
 function result = subsref(array, index)
     % SUBSREF  Indexing, A(I, J, ...), and the constructors warpArray.zeros(...) and so on.
     %   Subscripts that are all single numbers give a host scalar. Ranges give a view, which fuses.
-    if strcmp(index(1).type, '()')
+    used = 1;
+    if index(1).type(1) == '('
         [is_range, subscripts] = subscripts_of(index(1).subs);
-        result = invoke('subsref', array, is_range, subscripts{:});
-        used = 1;
+        [on_device, result] = warpmex(1, 'subsref', array(1).handle, is_range, subscripts{:});
+        if on_device
+            result = warpArray('handle', result);
+        end
     elseif strcmp(index(1).type, '.') && isempty(array)
         used = 1 + (numel(index) > 1 && strcmp(index(2).type, '()'));
         result = construct(index(1).subs, [{}, index(2:used).subs]);
@@ -22,6 +25,11 @@ function array = construct(name, values)
             array = invoke(name, values{:});
         case {'colon', 'linspace'}
             array = feval(name, warpArray(values{1}), values{2:end});
+        case 'logspace'
+            array = 10.^linspace(warpArray(values{1}), values{2}, [values{3:end}, 50 * ones(numel(values) < 3)]);
+        case 'randperm'
+            [~, array] = sort(invoke('rand', 1, values{1}));
+            array = pick(array, 1:values{end});
         otherwise
             error('warpmex:argument', 'warpArray has no constructor named %.60s.', name);
     end

@@ -17,6 +17,9 @@ function [result, centre] = var(array, weight, varargin)
     if ~isfloat(array)
         array = double(array);
     end
+    if isempty(varargin) && ~isequal(size(array), [0, 0])
+        varargin = {first_long_dimension(array)};
+    end
     centre = mean(array, varargin{:});
     if isempty(array)
         result = real(centre);

@@ -179,7 +179,7 @@ impl Backend for Cpu {
         timed(|watch| algebra::run(job, watch))
     }
 
-    fn tile_walk(&self, _: usize) -> [usize; 2] {
+    fn tile_walk(&self, _: usize, _: usize) -> [usize; 2] {
         [32, 32]
     }
 

@@ -252,7 +252,10 @@ impl Backend for Cuda {
         self.libraries.lock().run(&self.context, &mut self.launcher.lock(), job)
     }
 
-    fn tile_walk(&self, element_bytes: usize) -> [usize; 2] {
+    fn tile_walk(&self, element_bytes: usize, height: usize) -> [usize; 2] {
+        if !(height * element_bytes).is_multiple_of(tuning::WORD_BYTES) {
+            return tuning::UNALIGNED_TILE_WALK;
+        }
         // A thread writes one word, and neighbouring threads together read whole sectors.
         [(tuning::WORD_BYTES / element_bytes).max(1), (tuning::LANE_BYTES / element_bytes).max(8)]
     }

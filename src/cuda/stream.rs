@@ -62,6 +62,21 @@ pub fn plan_pass(span: Span, work: Work) -> Pass {
     }
 }
 
+fn access(layout: &Layout, vector: usize, aligned: bool) -> Access {
+    let (first, rest) = (layout.axes()[0], &layout.axes()[1..]);
+    let whole = |number: usize| aligned && number.is_multiple_of(vector);
+    if !rest.is_empty() && !whole(first.extent) {
+        Access::Scattered
+    } else if first.stride == 1
+        && whole(layout.offset())
+        && rest.iter().all(|axis| whole(axis.stride.unsigned_abs()))
+    {
+        Access::Packed
+    } else {
+        Access::Stepped
+    }
+}
+
 /// The launch's words, as they are collected.
 struct Packer {
     words: Vec<u64>,
@@ -78,21 +93,6 @@ impl Packer {
         let at = self.words.len();
         self.words.extend(words);
         at
-    }
-
-    fn access(&self, layout: &Layout) -> Access {
-        let (first, rest) = (layout.axes()[0], &layout.axes()[1..]);
-        let whole = |number: usize| self.aligned && number.is_multiple_of(self.vector);
-        if !rest.is_empty() && !whole(first.extent) {
-            Access::Scattered
-        } else if first.stride == 1
-            && whole(layout.offset())
-            && rest.iter().all(|axis| whole(axis.stride.unsigned_abs()))
-        {
-            Access::Packed
-        } else {
-            Access::Stepped
-        }
     }
 
     fn layout(
@@ -119,7 +119,7 @@ impl Packer {
             class,
             width,
             rank,
-            access: self.access(layout),
+            access: access(layout, self.vector, self.aligned),
             place,
             extents,
         }
@@ -178,9 +178,16 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
                     .any(|stage| stage.program.may_not_end || stage.program.prints());
             let vector =
                 if alone { 1 } else { power_of_two_within(limits.into_iter().min().unwrap_or(1)) };
+            // A vector that cannot be stored whole would leave every sector partly written.
+            let packs = |port: &Port| access(&port.layout, vector, true) == Access::Packed;
+            let (vector, most_rows) = if stream.outputs.iter().all(packs) {
+                (vector, MAP_ROWS)
+            } else {
+                (1, MAP_ROWS * vector)
+            };
             let spare = (BATCH_BYTES / 4 / (read_bytes + written_bytes))
                 .min(UNROLLED_WEIGHT / 2 / weight.max(1));
-            let rows = if alone { 1 } else { (spare / vector).clamp(1, MAP_ROWS) };
+            let rows = if alone { 1 } else { (spare / vector).clamp(1, most_rows) };
             (Skeleton::Map, vector, rows, true, stream.count.div_ceil(vector * rows))
         }
         Action::Fold { pass, combine, .. } | Action::Scan { pass, combine, .. } => {

@@ -33,7 +33,7 @@ pub enum Skeleton {
 }
 
 /// As in `ports.cuh`.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Access {
     Packed,
     Stepped,

@@ -31,3 +31,6 @@ pub const STEERING_ENTRIES: usize = 8192;
 /// Transfers of at least two such pieces go through pinned buffers, on up to this many threads.
 pub const TRANSFER_PIECE: usize = 2 << 20;
 pub const TRANSFER_THREADS: usize = 16;
+
+/// The rows and columns of a transposed tile taken together, where stores go value by value.
+pub const UNALIGNED_TILE_WALK: [usize; 2] = [16, 32];

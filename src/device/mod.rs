@@ -89,7 +89,7 @@ pub trait Backend: Send + Sync {
     fn algebra(&self, job: &algebra::Algebra) -> Result<bool>;
 
     /// The rows, then the columns, of a transposed tile that are best taken together.
-    fn tile_walk(&self, element_bytes: usize) -> [usize; 2];
+    fn tile_walk(&self, element_bytes: usize, height: usize) -> [usize; 2];
 
     /// Frees what it keeps only to be faster next time.
     fn trim(&self) {}

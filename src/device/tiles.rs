@@ -66,7 +66,10 @@ impl Device {
             && stream.stages.iter().all(|stage| stage.program.sites.is_empty());
         let parts = stream.inputs.iter().filter(|_| eligible).find_map(|input| {
             let Input::Memory(port) = input else { return None };
-            let orders = orders(port.layout.axes(), self.backend.tile_walk(port.record_bytes()))?;
+            let orders = orders(
+                port.layout.axes(),
+                self.backend.tile_walk(port.record_bytes(), port.layout.axes()[0].extent),
+            )?;
             orders
                 .iter()
                 .filter(|order| order.count() > 0)

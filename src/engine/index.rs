@@ -5,6 +5,7 @@ use crate::error::{ErrorKind, Result, error, fail};
 use crate::types::Class::{self, Double, Logical, Uint64};
 use crate::types::{Axis, DType, Dialect, Layout, Scalar, Shape};
 
+#[derive(Clone)]
 pub enum Subscript {
     All,
     /// From 0.
@@ -39,7 +40,8 @@ struct Pick {
 const NOT_AN_INDEX: &str = "index {} is not a whole number from 1 up.";
 
 fn position(index: f64) -> Result<usize> {
-    if !(index >= 1.0 && index.fract() == 0.0) {
+    // Every double from 2^53 up is whole, and the cast is much cheaper than `fract`.
+    if !(index >= 1.0 && (index as i64 as f64 == index || (index > 9e15 && index.is_finite()))) {
         fail!(Index, "{}", NOT_AN_INDEX.replace("{}", &Scalar::double(index).to_string()));
     }
     Ok(index.min(2.0 * Shape::MAX_ELEMENTS as f64) as usize - 1)
@@ -369,6 +371,10 @@ impl Engine {
 
     /// `array(subscripts) = []`.
     pub fn delete(&self, array: &Array, subscripts: &[Subscript]) -> Result<Array> {
+        if (2..array.shape().rank()).contains(&subscripts.len()) {
+            // Here the last subscript does not take in the dimensions after it.
+            return self.delete(array, &[subscripts, &[Subscript::All]].concat());
+        }
         let extents = array.shape().folded_to(subscripts.len());
         let picks = self.picks(subscripts, &extents)?;
         check_bounds(array, &picks, &extents)?;
@@ -384,7 +390,12 @@ impl Engine {
             _ => fail!(Index, "to delete, all subscripts but one must be ':'."),
         };
         if along >= array.shape().rank() {
-            fail!(Index, "a {} array has no dimension {} to delete from.", array.shape(), along + 1);
+            fail!(
+                Index,
+                "a {} array has no dimension {} to delete from.",
+                array.shape(),
+                along + 1
+            );
         }
         if let [Subscript::All] = subscripts {
             return self.resize(array, Shape::new([0, 0])?);

@@ -176,8 +176,13 @@ impl Engine {
     /// The indices, from 1, of the elements that are not zero.
     pub fn find_nonzero(&self, array: &Array) -> Result<Array> {
         let found = self.find(&self.formula("find", &[array], |v| v[0].is_nonzero().into())?)?;
-        let blank = array.shape().extents() == [0, 0] && array.dtype().class != crate::types::Class::Logical;
-        self.counted_from_one(&if blank { self.reshape(&found, array.shape().clone())? } else { found })
+        let blank = array.shape().extents() == [0, 0]
+            && array.dtype().class != crate::types::Class::Logical;
+        self.counted_from_one(&if blank {
+            self.reshape(&found, array.shape().clone())?
+        } else {
+            found
+        })
     }
 
     pub(super) fn counted_from_one(&self, positions: &Array) -> Result<Array> {

@@ -44,10 +44,11 @@ fn bytes_below(reach: usize) -> usize {
 }
 
 impl Engine {
-    /// Puts `uint32` tags in the order of their keys' low bytes.
-    fn sort_tags(&self, keys: &Array, tags: &Array, bytes: usize) -> Result<Array> {
+    /// Puts `uint32` tags in the order of their keys' low bytes, and returns the keys too.
+    fn sort_tags(&self, keys: &Array, tags: &Array, bytes: usize) -> Result<[Array; 2]> {
         self.evaluate(&[keys.clone(), tags.clone()])?;
-        let (key_bytes, shape) = (keys.dtype().bytes(), tags.shape().clone());
+        let (key_type, key_bytes, shape) =
+            (keys.dtype(), keys.dtype().bytes(), tags.shape().clone());
         let (mut keys, mut tags) = (self.buffer(keys)?, self.buffer(tags)?);
         for shift in (0..bytes).map(|byte| 8 * byte) {
             let counts = self
@@ -83,7 +84,10 @@ impl Engine {
             })])?;
             (keys, tags) = (sorted_keys, sorted_tags);
         }
-        Ok(Array::stored(tags, Uint32.into(), shape))
+        Ok([
+            Array::stored(tags, Uint32.into(), shape.clone()),
+            Array::stored(keys, key_type, shape),
+        ])
     }
 
     fn tags(&self, shape: &Shape) -> Result<Array> {
@@ -109,7 +113,7 @@ impl Engine {
                 let key = key(v[0].re);
                 key.unless(v[1].re, key ^ key.builder().integer(key.class(), i128::MAX)).into()
             })?;
-        let mut tags =
+        let [mut tags, keys] =
             self.sort_tags(&keys, &self.tags(columns.shape())?, array.dtype().bytes())?;
         // The column is the most significant digit of all.
         let length = number(Uint64, columns.shape().extent(0));
@@ -117,18 +121,63 @@ impl Engine {
             let column = self.formula("sort", &[&tags, &length], |v| {
                 v[0].re.to(Uint64).quotient(v[1].re).to(Uint32).into()
             })?;
-            tags = self.sort_tags(
+            [tags, _] = self.sort_tags(
                 &column,
                 &tags,
                 bytes_below(array.count() / columns.shape().extent(0)),
             )?;
         }
+        let one_column =
+            array.count() == columns.shape().extent(0) && array.dtype().class.is_float();
+        let sorted = if one_column {
+            self.floats_from_keys(&columns, &keys, &tags, descending)
+        } else {
+            self.take(&columns, &tags)
+        }?;
         let rows =
             self.formula("sort", &[&tags, &length], |v| (v[0].re % v[1].re.to(Uint32)).into())?;
         Ok([
-            self.inverse_permute(&self.take(&columns, &tags)?, &order)?,
+            self.inverse_permute(&sorted, &order)?,
             self.inverse_permute(&self.counted_from_one(&rows)?, &order)?,
         ])
+    }
+
+    /// Rebuilds sorted floats from their keys, which spares reading them in random order. Only
+    /// zeros and NaNs, whose keys have lost something, are read.
+    fn floats_from_keys(
+        &self,
+        values: &Array,
+        keys: &Array,
+        tags: &Array,
+        descending: bool,
+    ) -> Result<Array> {
+        let (rebuild, results) = stage(&[keys.dtype(), tags.dtype()], |v| {
+            let (builder, word) = (v[0].builder(), v[0].class());
+            let (top, ones) = (
+                builder.integer(word, 1 << (8 * word.bytes() - 1)),
+                builder.integer(word, i128::MAX),
+            );
+            let key = if descending { v[0].re ^ ones } else { v[0].re };
+            let bits = key ^ top.unless(key.lt(top), ones);
+            let value = builder.var(bits.apply(if word == Uint64 {
+                Primitive::FromBits
+            } else {
+                Primitive::SingleFromBits
+            }));
+            builder.when(key.eq(top) | key.eq(ones), || {
+                value.set(builder.load(value.class(), 0, v[1].re))
+            });
+            Ok(vec![value.get().into()])
+        })?;
+        Ok(self
+            .run_stage(
+                "sort",
+                self.with_tables(rebuild, &[values])?,
+                &[keys.clone(), tags.clone()],
+                &results,
+                values.shape(),
+            )?
+            .swap_remove(0))
     }
 
     /// Adds each value to the place, from 0, that its position names. Sorting first fixes the
@@ -147,16 +196,16 @@ impl Engine {
             return Ok(sums);
         }
         let keys = self.cast(positions, super::reduce::index_class(sums.count()))?;
-        let order =
+        let [order, keys] =
             self.sort_tags(&keys, &self.tags(positions.shape())?, bytes_below(sums.count()))?;
-        let (keys, values) = (self.take(&keys, &order)?, self.take(&values, &order)?);
+        let values = self.take(&values, &order)?;
         let turn = Array::indices(Layout::dense(keys.count()), keys.shape().clone())?;
         let item = [values.dtype(), keys.dtype(), turn.dtype()];
         let (combine, _) = stage(&item.repeat(2), |v| {
             Ok(vec![v[3].unless(v[1].re.eq(v[4].re), v[0] + v[3]), v[4], v[5]])
         })?;
         let (finish, results) = stage(&item, |v| {
-            // The last of each key stores its total. Past the end a load gives 0, which is less than any key but the first.
+            // The last of each key stores its total.
             let (builder, next) = (v[0].builder(), v[2].re + 1.0);
             let is_last = builder.load(v[1].class(), 1, next).ne(v[1].re)
                 | next.eq(builder.uniform(Uint64, 0));

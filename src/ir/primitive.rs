@@ -13,6 +13,7 @@ macro_rules! loops {
     ($class:ident, float, $($rest:tt)*) => { loops!($class, [Double f64, Single f32], $($rest)*) };
     ($class:ident, double, $($rest:tt)*) => { loops!($class, [Double f64], $($rest)*) };
     ($class:ident, single, $($rest:tt)*) => { loops!($class, [Single f32], $($rest)*) };
+    ($class:ident, half_word, $($rest:tt)*) => { loops!($class, [Uint32 u32], $($rest)*) };
     ($class:ident, word, $($rest:tt)*) => { loops!($class, [Uint64 u64], $($rest)*) };
     ($class:ident, integer, $($rest:tt)*) => {
         loops!($class, [Int8 i8, Uint8 u8, Int16 i16, Uint16 u16, Int32 i32, Uint32 u32, Int64 i64,
@@ -73,6 +74,7 @@ primitives! {
     /// The bits of a double.
     Bits(a) -> Uint64, 0, "(u64)__double_as_longlong($0)", { double: a.to_bits() }
     SingleBits(a) -> Uint32, 0, "u32(to_bits($0))", { single: a.to_bits() }
+    SingleFromBits(a) -> Single, 0, "from_bits<float>($0)", { half_word: f32::from_bits(a) }
     FromBits(a) -> Double, 0, "__longlong_as_double((i64)$0)", { word: f64::from_bits(a) }
 
     Equal(a, b) -> Logical, 1, "$0 == $1", { any: u8::from(a == b) }

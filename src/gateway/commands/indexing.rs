@@ -2,7 +2,7 @@
 //! range, sent as `[first step count]` so that the host need not expand it, then the subscripts.
 
 use super::{Call, Command, Replies};
-use crate::engine::Subscript;
+use crate::engine::{Array, Subscript};
 use crate::error::{Result, fail};
 use crate::gateway::arguments::Argument;
 use crate::gateway::reply::Reply;
@@ -24,6 +24,10 @@ pub(super) const COMMANDS: &[Command] = &[
         }])
     }),
     Command::internal("subsasgn", assign),
+    Command::internal("end", |call| {
+        let (position, count) = (call.dimension(1)?, call.dimension(2)? + 1);
+        Ok(vec![call.array(0)?.shape().folded_to(count)[position.min(count - 1)].into()])
+    }),
     Command::internal("find", |call| {
         let array = call.array(0)?;
         Ok(vec![Reply::Device(call.engine()?.find_nonzero(&array)?)])
@@ -38,6 +42,10 @@ fn subscript(call: &mut Call, index: usize, is_range: bool) -> Result<Subscript>
             _ => fail!(Argument, "a range is [first step count]."),
         },
         text if text.text().is_some_and(|text| text == ":") => Ok(Subscript::All),
+        Argument::Numeric(host) if host.dtype == Class::Double.into() => {
+            let indices = host.data.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
+            call.engine()?.host_subscript(indices, Shape::new(host.extents)?)
+        }
         Argument::Numeric(host) | Argument::Text(host)
             if host.dtype.class != Class::Logical && !host.dtype.complex =>
         {
@@ -77,7 +85,14 @@ fn assign(call: &mut Call) -> Replies {
             );
         }
     }
-    let values = call.array(last)?;
+    let (values, is_new) =
+        (call.array(last)?, !call.arguments[0].is_device() && array.count() == 0);
+    // For a variable that does not exist yet, the host passes [].
+    let array = if is_new {
+        Array::filled(Scalar::zero(values.dtype()), array.shape().clone())
+    } else {
+        array
+    };
     Ok(vec![Reply::Device(call.engine()?.assign(&array, &subscripts, &values)?)])
 }
 

@@ -15,6 +15,7 @@ function test_matlabs_names()
     end
     assert({classUnderlying(randi(5, 2, 'uint8', 'gpuArray')), underlyingType(rand('single', 'gpuArray')), underlyingType(1)}, ...
            {'uint8', 'single', 'double'});
+    assert(isUnderlyingType(G{1}, 'double') && isaUnderlying(G{1}, 'float') && ~isaUnderlying(G{1}, 'integer'));
     device = gpuDevice();
     wait(device);
     assert(canUseGPU() && gpuDeviceCount() >= 1 && device.AvailableMemory > 0 && gputimeit(@() G{1} + 1) > 0);

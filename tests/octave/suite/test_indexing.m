@@ -16,6 +16,11 @@ function test_reading()
               {randn(100, 2) + 1i, rand(100, 2) > 0.5});
 end
 
+function test_long_ranges()
+    like_host({'y = x(20000:-1:2, 2)', 'y = x(3:2:end)', 'y = x(1:40001)', 'y = x(0:20000)', 'y(2:end) = x(1:end - 1)'}, ...
+              {rand(20000, 2)});
+end
+
 function test_what_comes_back_does_not_depend_on_the_data()
     G = warpArray([5, 6, 7]);
     assert(cellfun(@class, {G(2), G(1, end), G(G == 6), G(warpArray(2)), G(2:3)}, 'UniformOutput', false), ...
@@ -47,6 +52,7 @@ function test_writing()
                'y(2:end) = x(1:end - 1)', 'y(end:-1:1) = y', 'y([2 1], [1 1]) = [1 2; 3 4]', 'y(1, :) = y(1, :)''', ...
                'y(1 + 0 * x) = x', 'y([]) = 1', 'y(:, end + 1) = (1:rows(x))'''}, samples());
     like_host({'y(2) = int8(3)', 'y(2) = 2.5', 'y(2) = true', 'y(5) = single(1)'}, {[1.5, 2], int16([1, 2]), [true, false]});
+    like_host({'clear y; y(2, :) = x', 'clear y; s.a(:, :, 2) = x; y = s.a'}, {uint8([4, 1]), [true, false], single([1, 2i])});
     like_host({'y(2) = 1i'}, {[1.5, 2], single([1, 2]), [true, false]});
     like_host({'y(:, 1) = [1; 2]', 'y(2, :) = 1:3', 'y(:, :, 2) = [1 2; 3 4]'}, {[]});
 end
@@ -55,7 +61,7 @@ function test_deleting()
     like_host({'y(2) = []', 'y(:, 1) = []', 'y(end, :) = []', 'y(:, :, 1) = []', 'y([]) = []', 'y(99) = []', ...
                'y(:, [1 1]) = []', 'y(x(:, 1) > 4, :) = []'}, {randi(9, 1, 6), randi(9, 6, 1)});
     like_host({'y(:, [3 1]) = []', 'y(2, :) = []', 'y(:, :) = []', 'y(:) = []', 'y(2, 2) = []'}, {magic(4)});
-    like_host({'y(:, 2, :) = []', 'y(:, :, 2) = []'}, {randi(9, 3, 4, 2)});
+    like_host({'y(1, :) = []', 'y(:, 2) = []', 'y(:, 2, :) = []', 'y(:, :, 2) = []'}, {randi(9, 3, 4, 2)});
 end
 
 function test_arrays_are_values()

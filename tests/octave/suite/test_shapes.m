@@ -10,6 +10,7 @@ function test_rearranging()
               {randi(9, 1, 5), randi(9, 4, 5) + 1i, randi(9, 3, 1, 2)});
     like_host({'y = diag(x)', 'y = diag(x, 1)', 'y = diag(x, -2)', 'y = tril(x)', 'y = triu(x, 1)', 'y = tril(x, -1)', ...
                'y = kron(x, [1 2; 3 4])', 'y = kron([1; 2], x)'}, {1:3, magic(4), single(ones(3, 5)), [], 5});
+    like_host({'y = kron(x, [0.5, 1.5])'}, {int16([1, 2])});
     like_host({'y = trace(x)'}, {magic(4), [], 5});
     like_host({'[a, b] = meshgrid(x, 1:2); y = a + 10 * b', '[a, b, c] = ndgrid(x, x, 1:2); y = a .* b - c', ...
                'y = bsxfun(@minus, x, x'')', 'y = bsxfun(@(a, b) a .* b + 1, [1; 2], x)'}, {[3, 1, 4]});
@@ -39,6 +40,8 @@ function test_constructors()
     same(warpArray.colon(0, 0.1, 0.3), 0:0.1:0.3);
     same(warpArray(3):-1:5, 3:-1:5);
     near(warpArray.linspace(-1, 2, 7), linspace(-1, 2, 7), 0);
+    same(sort(warpArray.randperm(6)), 1:6);
+    same(warpArray.logspace(0, 2, 3), [1, 10, 100]);
     raises('argument', @() warpArray.zeros(1.5));
     raises('type', @() warpArray.rand(2, 'int8'));
     raises('limit', @() warpArray.ones(1e10, 1e10));
@@ -69,10 +72,12 @@ function test_sort()
         like_host(both, {values(randi(numel(values), 40, 3))});
     end
     like_host(both, {single(randi(999, 7001, 1)), randn(1, 3073), randi(5, 3, 300), zeros(0, 3), 4});
+    like_host({'y = 1 ./ sort(x)', 'y = 1 ./ sort(x, ''descend'')'}, {edge_values('double'), edge_values('single')});
     like_host({'y = sort(x, 3)', '[~, y] = sort(x, 2)'}, {randi(9, 3, 4, 5)});
 end
 
 function test_accumarray()
     like_host({'y = accumarray(x, 1)', 'y = accumarray(x, x * 2, [700 1])', 'y = accumarray([x, mod(x, 3) + 1], x)', ...
-               'y = accumarray(x, 1, [2 1])', 'y = accumarray(x - 1, 1)'}, {[3; 1; 3; 3], [1; randi(600, 9000, 1)]});
+               'y = accumarray(x, 1, [2 1])', 'y = accumarray(x - 1, 1)', 'y = accumarray({x, 1 + 0 * x}, x)'}, ...
+              {[3; 1; 3; 3], [1; randi(600, 9000, 1)]});
 end

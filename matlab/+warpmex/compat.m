@@ -22,7 +22,8 @@ function was_on = compat(state)
         rmpath(folder);
     elseif strcmp(state, 'on') && ~on
         if ~isempty(which('gpuArray'))
-            error('warpmex:unsupported', 'compat: there is a gpuArray already, in %s. Use warpArray beside it.', which('gpuArray'));
+            error('warpmex:unsupported', 'compat: there is a gpuArray already, in %s. Use warpArray beside it.', ...
+                  which('gpuArray'));
         end
         addpath(folder);
     end

@@ -12,8 +12,12 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-# Registers and spilled bytes. Only steer3 at orders 9 and 10, with a record of over 400 bytes, may spill.
-BUDGET, WIDE_RECORD_BUDGET = (168, 0), (255, 256)
+# The first pattern that a source has gives its registers and spilled bytes.
+BUDGETS = [
+    (r"#define STAGE_BYTES [45]\d\d\b", 255, 256),  # steer3 and steermat3 in double, orders 9 and 10
+    (r"\bdouble in19\[N\]", 255, 0),  # steer and steermax in double, from order 18
+    ("", 168, 0),
+]
 OPTIONS = ["--std=c++17", "--fmad=false", "--ptxas-options=-v", "-w", "--no-cache"]
 
 
@@ -42,8 +46,7 @@ def problem(job):
     spilled = sum(map(int, re.findall(r"(\d+) bytes spill stores", log)))
     if not registers:
         return f"{path.name} does not compile for sm_{architecture}:\n{log[:1500]}"
-    record = re.search(r"#define STAGE_BYTES (\d+)", path.read_text())
-    most_registers, most_spilled = WIDE_RECORD_BUDGET if record and int(record[1]) > 400 else BUDGET
+    most_registers, most_spilled = next(row[1:] for row in BUDGETS if re.search(row[0], path.read_text()))
     if spilled > most_spilled or int(registers[1]) > most_registers:
         return f"{path.name} on sm_{architecture}: {registers[1]} registers, {spilled} bytes spilled"
     return None

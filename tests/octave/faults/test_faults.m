@@ -73,7 +73,8 @@ function test_a_missing_library_says_what_to_install()
     folder = tempname();
     mkdir(folder);
     symlink(fullfile(getenv('WARPMEX_CUDA_LIBS'), 'libnvrtc.so.12'), fullfile(folder, 'libnvrtc.so.12'));
-    in_new_octave('raises("device", @() fft(warpArray(1:4)), "cuFFT", "pip install"); raises("device", @() warpArray(eye(2))^2, "cuBLAS")', ...
+    in_new_octave(['raises("device", @() fft(warpArray(1:4)), "cuFFT", "pip install"); ', ...
+                   'raises("device", @() warpArray(eye(2))^2, "cuBLAS", "pip install")'], ...
                   ['WARPMEX_CUDA_LIBS=', folder]);
     unlink(fullfile(folder, 'libnvrtc.so.12'));
     rmdir(folder);

@@ -17,7 +17,8 @@ function test_rearranging()
 end
 
 function test_large_transposes()
-    like_host({'y = x.''', 'y = x.'' + x(1)', 'y = [x, x].'''}, {single(rand(288, 256)), rand(301, 259), uint8(rand(512, 130) * 255)});
+    like_host({'y = x.''', 'y = x.'' + x(1)', 'y = [x, x].'''}, ...
+              {single(rand(288, 256)), rand(301, 259), uint8(rand(512, 130) * 255)});
     like_host({'y = permute(x, [3 1 2])', 'y = permute(x, [3 2 1])', 'y = permute(x, [2 1 3])'}, {rand(70, 33, 41)});
 end
 
@@ -66,7 +67,8 @@ function test_the_random_stream()
 end
 
 function test_sort()
-    both = {'[s, i] = sort(x); y = [s, s(i)]', '[~, y] = sort(x)', '[~, y] = sort(x, 2, ''descend'')', 'y = sort(x, ''descend'')'};
+    both = {'[s, i] = sort(x); y = [s, s(i)]', '[~, y] = sort(x)', '[~, y] = sort(x, 2, ''descend'')', ...
+            'y = sort(x, ''descend'')'};
     for name = {'double', 'single', 'int8', 'uint16', 'int32', 'int64', 'uint64', 'logical'}
         values = edge_values(name{1});
         like_host(both, {values(randi(numel(values), 40, 3))});

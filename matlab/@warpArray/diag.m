@@ -22,6 +22,6 @@ function result = diag(array, offset, varargin)
     if isvector(array)
         result = subsasgn(zeros(height, 'like', array), struct('type', '()', 'subs', {{places}}), array);
     else
-        result = reshape(pick(array, places), count, double(height + width > 0));
+        result = reshape(part_of(array, places), count, double(height + width > 0));
     end
 end

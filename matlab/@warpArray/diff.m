@@ -19,6 +19,6 @@ function result = diff(array, order, dimension)
             along = first_long_dimension(result);
         end
         count = size(result, along);
-        result = pick_along(result, along, 2:count) - pick_along(result, along, 1:count - 1);
+        result = part_along(result, along, 2:count) - part_along(result, along, 1:count - 1);
     end
 end

@@ -8,11 +8,11 @@ function [places, columns, values] = find(array, most, direction)
         if ~isscalar(most) || ~(most >= 1) || most ~= fix(most) || (nargin > 2 && ~from_end && ~strcmp(direction, 'first'))
             error('warpmex:argument', 'find: write find(A, N), with N from 1 up, and then ''first'' or ''last''.');
         elseif numel(places) > most
-            places = pick(places, (1:most) + from_end * (numel(places) - most));
+            places = part_of(places, (1:most) + from_end * (numel(places) - most));
         end
     end
     if nargout > 2
-        values = reshape(pick(array, places), size(places));
+        values = reshape(part_of(array, places), size(places));
     end
     if nargout > 1
         columns = ceil(places / size(array, 1));

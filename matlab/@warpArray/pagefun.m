@@ -27,5 +27,5 @@ function numbers = page_numbers(a)
 end
 
 function values = page(a, numbers, k)
-    values = pick(a, ':', ':', numbers(k));
+    values = part_of(a, ':', ':', numbers(k));
 end

@@ -29,7 +29,7 @@ function array = construct(name, values)
             array = 10.^linspace(warpArray(values{1}), values{2}, [values{3:end}, 50 * ones(numel(values) < 3)]);
         case 'randperm'
             [~, array] = sort(invoke('rand', 1, values{1}));
-            array = pick(array, 1:values{end});
+            array = part_of(array, 1:values{end});
         otherwise
             error('warpmex:argument', 'warpArray has no constructor named %.60s.', name);
     end

@@ -5,32 +5,16 @@ use super::scatter::{load, store};
 use super::{Array, Engine};
 use crate::device::Stage;
 use crate::error::{Result, fail};
-use crate::ir::{Builder, Primitive, Repeat, Val, Var};
-use crate::ops::Num;
+use crate::ir::{Builder, Primitive, Repeat, Val};
+use crate::ops::{Local, Num};
 use crate::types::Class::{Int64, Uint64};
-use crate::types::{DType, Shape};
+use crate::types::{DType, Scalar, Shape};
 
 /// A recursive filter's state stays in registers.
 pub const MAX_FILTER_ORDER: usize = 24;
 
-/// A real or complex local.
-struct Local<'b>(Vec<Var<'b>>, DType);
-
-impl<'b> Local<'b> {
-    fn zero(builder: &'b Builder, dtype: DType) -> Self {
-        Self(
-            (0..dtype.parts()).map(|_| builder.var(builder.number(dtype.class, 0.0))).collect(),
-            dtype,
-        )
-    }
-
-    fn get(&self) -> Num<'b> {
-        Num::from_parts(self.1, |part| self.0[part].get())
-    }
-
-    fn set(&self, value: Num<'b>) {
-        self.0.iter().zip(value.parts()).for_each(|(var, part)| var.set(part));
-    }
+fn zero(builder: &Builder, dtype: DType) -> Local<'_> {
+    Local::new(Num::constant(builder, Scalar::zero(dtype)))
 }
 
 /// Runs `body` for each whole number from `first` to before `end`.
@@ -82,7 +66,7 @@ impl Engine {
             let [rows, columns, kernel_rows, kernel_columns, top, left] =
                 std::array::from_fn(|slot| builder.uniform(Int64, slot));
             let (row, column, total) =
-                (v[0].re.to(Int64) + top, v[1].re.to(Int64) + left, Local::zero(builder, dtype));
+                (v[0].re.to(Int64) + top, v[1].re.to(Int64) + left, zero(builder, dtype));
             let (first_row, end_row) = ((row - rows + 1.0).max(0.0), (row + 1.0).min(kernel_rows));
             for_each(
                 Repeat::Unbounded,
@@ -130,7 +114,7 @@ impl Engine {
             (self.unwritten(dtype, signal.shape().clone())?, signal.shape().extent(0));
         let (run, _) = stage(&[Uint64.into()], |v| {
             let (builder, length) = (v[0].builder(), v[0].builder().uniform(Uint64, 0));
-            let state: Vec<Local> = (0..=order).map(|_| Local::zero(builder, dtype)).collect();
+            let state: Vec<Local> = (0..=order).map(|_| zero(builder, dtype)).collect();
             let coefficient = |table, k: usize| load(dtype, table, length.literal(k as f64));
             for_each(Repeat::Unbounded, v[0].re * length, (v[0].re + 1.0) * length, |at| {
                 let x = load(dtype, 2, at);

@@ -224,7 +224,7 @@ mod tests {
         );
         for text in [
             deep("(", ")"),
-            deep("-", ""),
+            deep("- ", ""),
             deep("@() ", ""),
             deep("", "(1)"),
             deep("", " + sin(x)"),

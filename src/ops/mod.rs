@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 
 use parking_lot::Mutex;
 
-pub use number::Num;
+pub use number::{Local, Num};
 pub use table::OPERATIONS;
 
 use crate::error::{ErrorKind, Result, fail, quoted};

@@ -1,7 +1,7 @@
 //! A real or complex value of a program.
 
 use crate::error::{ErrorKind, Result, fail};
-use crate::ir::{Builder, Val};
+use crate::ir::{Builder, Val, Var};
 use crate::types::{Class, DType, Scalar};
 
 #[derive(Clone, Copy)]
@@ -138,5 +138,22 @@ impl<'b> Num<'b> {
 
     pub fn conjugate(self) -> Self {
         Self { re: self.re, im: self.im.map(|im| -im) }
+    }
+}
+
+/// A real or complex local variable.
+pub struct Local<'b>(Vec<Var<'b>>, DType);
+
+impl<'b> Local<'b> {
+    pub fn new(initial: Num<'b>) -> Self {
+        Self(initial.parts().map(|part| initial.builder().var(part)).collect(), initial.dtype())
+    }
+
+    pub fn get(&self) -> Num<'b> {
+        Num::from_parts(self.1, |part| self.0[part].get())
+    }
+
+    pub fn set(&self, value: Num<'b>) {
+        self.0.iter().zip(value.widen(self.1).parts()).for_each(|(var, part)| var.set(part));
     }
 }

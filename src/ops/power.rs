@@ -1,9 +1,9 @@
 //! `x .^ y` for every pair of classes.
 
 use super::wide::Signed;
-use super::{Call, Num, complex};
+use super::{Call, Local, Num, complex};
 use crate::error::{ErrorKind, Result};
-use crate::ir::{Primitive, Repeat, Val, Var};
+use crate::ir::{Primitive, Repeat, Val};
 use crate::types::Class::{self, Double, Single, Uint64};
 
 pub(super) fn power<'b>(call: &Call<'b>) -> Result<Num<'b>> {
@@ -75,31 +75,13 @@ fn integer_power<'b>(x: Val<'b>, y: Val<'b>, class: Class) -> Val<'b> {
     result.get()
 }
 
-/// A complex local.
-struct Pair<'b>([Var<'b>; 2]);
-
-impl<'b> Pair<'b> {
-    fn new(value: Num<'b>) -> Self {
-        Self([value.re, value.imag()].map(|part| value.builder().var(part)))
-    }
-
-    fn get(&self) -> Num<'b> {
-        Num::complex(self.0[0].get(), self.0[1].get())
-    }
-
-    fn set(&self, value: Num<'b>) {
-        self.0[0].set(value.re);
-        self.0[1].set(value.imag());
-    }
-}
-
 /// Whole exponents multiply, so that `1i^2` is exactly -1.
 fn complex_power<'b>(x: Num<'b>, y: Num<'b>) -> Num<'b> {
     let builder = x.builder();
     let one = Num::from(x.re.literal(1.0));
-    let result = Pair::new(one);
+    let result = Local::new(one.widen(x.dtype()));
     let multiply = || {
-        let (rest, square) = (builder.var(y.re.abs().to(Class::Uint32)), Pair::new(x));
+        let (rest, square) = (builder.var(y.re.abs().to(Class::Uint32)), Local::new(x));
         result.set(one.unless(is_odd(rest.get()), x));
         builder.block(Repeat::Bounded, |done| {
             rest.set(rest.get() >> 1.0);

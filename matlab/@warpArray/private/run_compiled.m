@@ -1,8 +1,8 @@
 function varargout = run_compiled(command, handles, operands)
     % RUN_COMPILED  Runs a command that compiles users' functions, answering its questions on the way.
-    description = describe(handles{1}, 0, 'function');
+    description = describe_handle(handles{1}, 0, 'function');
     if numel(handles) > 1
-        description = [description, describe(handles{2}, 0, 'function')];
+        description = [description, describe_handle(handles{2}, 0, 'function')];
     end
     callers_sent = false;
     while true
@@ -17,7 +17,7 @@ function varargout = run_compiled(command, handles, operands)
         try
             [on_device, request, varargout{1:nargout}] = warpmex(nargout + 1, command, numel(description), values{:});
         catch problem
-            replay(invoke('console'), problem);
+            replay_calls(invoke('console'), problem);
         end
         for k = 1:nargout
             if on_device(k + 1)
@@ -29,7 +29,7 @@ function varargout = run_compiled(command, handles, operands)
         end
         switch request{1}
             case 'print'
-                replay(request{2}, []);
+                replay_calls(request{2}, []);
                 return
             case 'check'
                 check_on_host(handles{request{3}}, request{2});
@@ -39,14 +39,14 @@ function varargout = run_compiled(command, handles, operands)
                     description = [description, {'name'}, name, definition_of(str2func(name{1}))];
                 end
                 if ~callers_sent
-                    description = [description, callers()];
+                    description = [description, caller_files()];
                     callers_sent = true;
                 end
         end
     end
 end
 
-function description = callers()
+function description = caller_files()
     % The users' files on the call stack, nearest first.
     frames = dbstack('-completenames');
     files = {frames.file};
@@ -55,7 +55,7 @@ function description = callers()
     description(1:2:end) = {'caller'};
 end
 
-function replay(calls, problem)
+function replay_calls(calls, problem)
     % Repeats on the host what the function printed, then raises its error or the library's.
     for k = 1:numel(calls)
         if strcmp(calls{k}{1}, 'error')

@@ -110,7 +110,7 @@ function test_display()
     G = warpArray(int8([1, 2; 3, 4]));
     assert(evalc('disp(G)'), evalc('disp(gather(G))'));
     contains_text(evalc('G'), 'G = 2x2 int8 warpArray', '3  4');
-    assert(sprintf('%d,', G), '1,3,2,4,');
+    assert({sprintf('%d,', G), mat2str(G), evalc('fprintf(''%d'', G)')}, {'1,3,2,4,', '[1 2;3 4]', '1324'});
 end
 
 function test_memory_is_freed_with_the_last_reference()

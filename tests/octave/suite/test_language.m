@@ -152,7 +152,9 @@ function test_functions_typed_at_the_prompt()
     eval('function y = typed(x), y = x; while y < 5, y += 2; end; end');
     same(arrayfun('typed', warpArray(1:3)), [5, 6, 5]);
     same(arrayfun(f, warpArray(1:3)), [10, 12, 10]);
-    clear typed;
+    eval('function y = pick(x), y = -x; end');
+    same(arrayfun(@(x) pick(x), warpArray(1:2)), [-1, -2]);
+    clear typed pick;
 end
 
 function test_a_changed_file_is_noticed()

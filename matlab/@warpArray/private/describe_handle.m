@@ -1,5 +1,5 @@
-function description = describe(f, depth, label)
-    % DESCRIBE  A label, then a function handle as a flat list, as src/gateway/commands/functions.rs reads it.
+function description = describe_handle(f, depth, label)
+    % DESCRIBE_HANDLE  A label, then a function handle as a flat list, as src/gateway/commands/functions.rs reads it.
     if ~is_function_handle(f)
         if ~ischar(f) || ~isrow(f)
             error('warpmex:argument', 'the function must be a handle or a name, not a %s.', class(f));
@@ -32,7 +32,7 @@ function [count, description] = captures_of(workspace, prefix, depth)
         name = [prefix, names{k}];
         value = values{k};
         if is_function_handle(value)
-            description = [description, describe(value, depth + 1, ['@', name])];
+            description = [description, describe_handle(value, depth + 1, ['@', name])];
             continue
         end
         description(end + 1:end + 2) = {name, value};

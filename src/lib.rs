@@ -30,6 +30,8 @@ mod lang;
 mod ops;
 #[cfg(feature = "engine")]
 mod runtime;
+#[cfg(all(test, feature = "engine"))]
+mod seeded;
 #[cfg(feature = "engine")]
 mod session;
 #[cfg(feature = "engine")]

@@ -114,7 +114,7 @@ impl Engine {
 
     /// An array whose upper triangle is the Cholesky factor, if the matrix is positive definite.
     pub fn cholesky(&self, matrix: &Array) -> Result<Option<Array>> {
-        let (size, dtype) = (square_size(matrix)?, floating_type(&[matrix, matrix]));
+        let (size, dtype) = (square_size(matrix)?, floating_type(&[matrix]));
         let factor = self.own_copy(&self.convert(matrix, dtype)?)?;
         let definite = size == 0
             || self.device.algebra(&Algebra {

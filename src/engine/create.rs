@@ -51,10 +51,6 @@ fn double(value: f64) -> Array {
     Array::scalar(Scalar::double(value))
 }
 
-fn positions(shape: &Shape) -> Result<Array> {
-    Array::positions(shape)
-}
-
 impl Engine {
     /// The draws are claimed now, so the array has the same values however often it is computed.
     fn random(
@@ -68,8 +64,11 @@ impl Engine {
         let state = STATE.fetch_add(STRIDE.wrapping_mul(draws * shape.count() as u64), Relaxed);
         self.formula(
             name,
-            &[&[&positions(shape)?, &Array::scalar(Scalar::from_bits(Uint64, state))], extra]
-                .concat(),
+            &[
+                &[&Array::positions(shape)?, &Array::scalar(Scalar::from_bits(Uint64, state))],
+                extra,
+            ]
+            .concat(),
             formula,
         )
     }
@@ -129,7 +128,7 @@ impl Engine {
         class: Class,
     ) -> Result<Array> {
         let operands = [
-            &positions(&Shape::new([1, count])?)?,
+            &Array::positions(&Shape::new([1, count])?)?,
             &double(first),
             &double(step),
             &double(last),

@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::cpu::Cpu;
 use crate::cuda::Cuda;
-use crate::device::Device;
+use crate::device::{Backend, Device};
 use crate::error::{Result, fail, quoted};
 use crate::runtime::console;
 use crate::types::Dialect;
@@ -42,30 +42,18 @@ impl Engine {
     }
 
     pub fn open(choice: Choice, chooser: &str, dialect: Dialect) -> Result<Self> {
-        let cpu = |reason| {
-            Ok(Self {
-                device: Device::new(Box::new(Cpu::default()))?,
-                dialect,
-                hosted: false,
-                newer_octave: false,
-                reason,
-                gpu: None,
-            })
+        let engine = |backend: Box<dyn Backend>, reason, gpu| {
+            let device = Device::new(backend)?;
+            Ok(Self { device, dialect, hosted: false, newer_octave: false, reason, gpu })
         };
+        let cpu = |reason| engine(Box::new(Cpu::default()), reason, None);
         let (index, reason) = match choice {
             Choice::Cpu => return cpu(format!("chosen by {chooser}")),
             Choice::Gpu(index) => (index, format!("chosen by {chooser}")),
             Choice::Auto => (0, "the first usable GPU".into()),
         };
         match Cuda::open(index) {
-            Ok(cuda) => Ok(Self {
-                device: Device::new(Box::new(cuda))?,
-                dialect,
-                hosted: false,
-                newer_octave: false,
-                reason,
-                gpu: Some(index),
-            }),
+            Ok(cuda) => engine(Box::new(cuda), reason, Some(index)),
             Err(problem) if choice == Choice::Auto => {
                 if problem.present {
                     console::warn(

@@ -130,8 +130,7 @@ unsafe extern "C" fn wm_find_symbol(name: *const c_char) -> *mut c_void {
 
 #[unsafe(no_mangle)]
 extern "C" fn wm_host_copies_outputs() -> bool {
-    session::enter(|session| Ok(session.octave.is_some_and(|octave| octave.version < 10)))
-        .unwrap_or(false)
+    session::enter(|session| Ok(session.host_copies_outputs())).unwrap_or(false)
 }
 
 #[unsafe(no_mangle)]

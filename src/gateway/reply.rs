@@ -161,10 +161,8 @@ impl Encoded {
             Reply::Host(array) => {
                 let output = self.numeric(array.dtype(), array.shape().extents().to_vec());
                 // Octave 7 copies a complex result once more.
-                let copies = 1 + usize::from(
-                    array.dtype().complex
-                        && session.octave.is_some_and(|octave| octave.version < 10),
-                );
+                let copies =
+                    1 + usize::from(array.dtype().complex && session.host_copies_outputs());
                 host_memory::require("the result", copies * output.bytes)?;
                 session.engine()?.evaluate(std::slice::from_ref(&array))?;
                 wm_output { source: self.arena.keep(vec![array]).cast(), ..output }

@@ -178,11 +178,7 @@ mod tests {
     fn mangled_source_gives_a_short_error_and_never_a_panic() {
         let clean = SOURCE.replace("0x1F", "double(0x1F)");
         assert!(compile_text(&clean).unwrap().results[0].complex);
-        let mut state = 7u64;
-        let mut next = |bound: usize| {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            (state >> 33) as usize % bound
-        };
+        let mut next = crate::seeded::numbers_below(7);
         let mut refused = 0;
         for _ in 0..4000 {
             let mut text: Vec<char> = clean.chars().collect();

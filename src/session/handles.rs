@@ -66,7 +66,7 @@ impl Handles {
         self.arrays.entry(handle).and_modify(|held| *held = array);
     }
 
-    fn missing(&self, handle: Handle, what: &str) -> Error {
+    fn missing(&self, handle: Handle, what: &str, if_saved: &str) -> Error {
         match handle {
             _ if self.arrays.contains_key(&handle) || self.kernels.contains_key(&handle) => {
                 error!(Argument, "an array and a kernel have changed places.")
@@ -75,13 +75,7 @@ impl Handles {
                 Stale,
                 "this {what} has been freed, by warpmex.release, a change of device or its owner. Make it again."
             ),
-            _ if what == "kernel" => {
-                error!(Stale, "this kernel was saved by another process. Compile it again.")
-            }
-            _ => error!(
-                Stale,
-                "this {what} was saved by another process, without its values. Save with -v7, or save gather(G)."
-            ),
+            _ => error!(Stale, "this {what} was saved by another process{if_saved}"),
         }
     }
 
@@ -89,12 +83,19 @@ impl Handles {
         match self.arrays.get(&handle) {
             Some(array) => Ok(array.clone()),
             None if handle == EMPTY => Ok(Array::filled(Scalar::double(0.0), Shape::new([0, 0])?)),
-            None => Err(self.missing(handle, "warpArray")),
+            None => Err(self.missing(
+                handle,
+                "warpArray",
+                ", without its values. Save with -v7, or save gather(G).",
+            )),
         }
     }
 
     pub fn kernel(&self, handle: Handle) -> Result<Arc<UserKernel>> {
-        self.kernels.get(&handle).cloned().ok_or_else(|| self.missing(handle, "kernel"))
+        self.kernels
+            .get(&handle)
+            .cloned()
+            .ok_or_else(|| self.missing(handle, "kernel", ". Compile it again."))
     }
 
     /// Does nothing if the handle names nothing.

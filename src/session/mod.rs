@@ -82,6 +82,11 @@ impl Session {
         Some(saved_words(array)).filter(|&words| lazy && words <= MOST_WORDS).unwrap_or(2)
     }
 
+    /// Whether the host is an Octave that copies what a MEX file returns.
+    pub fn host_copies_outputs(&self) -> bool {
+        self.octave.is_some_and(|octave| octave.version < 10)
+    }
+
     pub fn is_hosted(&self) -> bool {
         self.hosted
     }

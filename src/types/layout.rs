@@ -174,11 +174,7 @@ mod tests {
 
     #[test]
     fn composition_agrees_with_applying_one_after_the_other() {
-        let mut state = 1u64;
-        let mut next = |bound: usize| {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            (state >> 33) as usize % bound
-        };
+        let mut next = crate::seeded::numbers_below(1);
         let mut composed = 0;
         for _ in 0..5000 {
             let inner = random_view(120, &mut next);

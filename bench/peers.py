@@ -33,7 +33,8 @@ def reduction(kind: str, type_name: str, dimension: int, margin: int, *shape: in
     """The peers' integer powers wrap where ours saturate, and their complex maximum is of magnitudes."""
     x = torch.rand(shape[::-1], device="cuda", dtype=torch.complex64 if type_name == "complex" else torch.float32)
     x = x > 0.7 if type_name == "logical" else x if type_name == "complex" else (8 * x).to(TYPES[type_name])
-    axis = len(shape) - dimension
+    x = x.squeeze()
+    axis = x.ndim - dimension
 
     def work(library: Any, x: Any) -> object:
         if kind == "max":

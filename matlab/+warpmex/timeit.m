@@ -19,12 +19,21 @@ function [seconds, kernel_seconds, transfer_seconds] = timeit(f, output_count)
     end
     switch_off = onCleanup(@() invoke__(warpArray(), 'clocks', false));
     time_once(f, output_count, false);
+    times = typical_times(f, output_count, false);
+    [seconds, transfer_seconds] = deal(times(1), times(3));
+    if nargout > 1
+        % Timing the kernels delays them, so it has runs of its own.
+        times = typical_times(f, output_count, true);
+        kernel_seconds = times(2);
+    end
+end
+
+function times = typical_times(f, output_count, in_kernels)
     samples = zeros(0, 3);
     while size(samples, 1) < 3 || (size(samples, 1) < 101 && sum(samples(:, 1)) < 0.2)
-        samples(end + 1, :) = time_once(f, output_count, nargout > 1);
+        samples(end + 1, :) = time_once(f, output_count, in_kernels);
     end
-    typical = num2cell(median(samples, 1));
-    [seconds, kernel_seconds, transfer_seconds] = typical{:};
+    times = median(samples, 1);
 end
 
 function times = time_once(f, output_count, in_kernels)

@@ -25,7 +25,7 @@ use self::code::Code;
 pub use self::probe::probe;
 use crate::device::algebra::Algebra;
 use crate::device::{
-    Backend, Explanation, Facts, Fourier, Outcome, Pass, Span, Step, Stream, TileWalk, Work,
+    Backend, Explanation, Facts, Fourier, Outcome, Pass, Port, Span, Step, Stream, TileWalk, Work,
 };
 use crate::error::Result;
 use crate::ir::Program;
@@ -142,6 +142,7 @@ impl Backend for Cpu {
                 woven: false,
                 keeps_order: work.keeps_order,
                 grain: 1,
+                teamed: false,
             };
         }
         // Lanes hold different segments, so a short run gives a chunk more of them to fill it.
@@ -159,6 +160,7 @@ impl Backend for Cpu {
             woven: !work.keeps_order,
             keeps_order: work.keeps_order,
             grain: 1,
+            teamed: false,
         }
     }
 
@@ -192,7 +194,7 @@ impl Backend for Cpu {
         timed(|watch| algebra::run(job, watch))
     }
 
-    fn tile_walk(&self, _: usize, _: usize) -> TileWalk {
+    fn tile_walk(&self, _: &Stream, _: &Port) -> TileWalk {
         TileWalk { rows: 32, columns: 32, abreast: 1 }
     }
 

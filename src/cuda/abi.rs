@@ -47,6 +47,7 @@ pub struct Header {
     pub length: u64,
     pub run: u64,
     pub woven: u64,
+    pub teamed: u64,
     pub lane_bits: u64,
     pub rounds: u64,
     pub width: u64,

@@ -1,86 +1,28 @@
 //! How a stream's work is spread over threads.
 //!
-//! [`plan_pass`] fixes the order of rounding, from the elements' type alone. What is chosen later,
-//! from the memory that is really read, only changes who computes what.
+//! The pass has fixed the order of rounding. What is chosen here, from the memory that is really
+//! read, only changes who computes what.
 
 use super::abi::{Header, divider};
-use super::planner::WARP;
+use super::load::{Load, weight};
+use super::passes::{dividing, lanes, power_of_two_within};
+use super::planner::{Extent, Request, WARP};
 use super::stream_source::Skeleton;
 use super::tuning::*;
-use crate::device::{Action, Pass, Port, Span, Stream, TileWalk, Work};
-use crate::types::Layout;
-
-/// The greatest power of two that is at most `limit`, and at least 1.
-fn power_of_two_within(limit: usize) -> usize {
-    1 << limit.max(1).ilog2()
-}
-
-/// The greatest power of two that divides `count` and is at most `most`.
-fn dividing(count: usize, most: usize) -> usize {
-    most.min(1 << count.trailing_zeros())
-}
-
-/// The lanes that share a segment of the first dimension.
-fn lanes(pass: Pass) -> usize {
-    let vectors = pass.run.div_ceil(pass.grain).next_power_of_two();
-    // Where the order is free, joining lanes costs more than a few more rounds for each.
-    if pass.keeps_order { vectors } else { (vectors / LANE_ROUNDS).max(vectors.min(LANE_ROUNDS)) }
-        .min(WARP)
-}
-
-pub fn plan_pass(span: Span, work: Work) -> Pass {
-    let affordable = UNROLLED_WEIGHT / 4 / work.combine_weight.max(1);
-    let (grain, per_thread, per_round) = if span.inner > 1 {
-        let vector = power_of_two_within((WORD_BYTES / work.element_bytes).min(affordable));
-        let rows = power_of_two_within(
-            ACROSS_ROWS[usize::from(vector != 4)].min(affordable * 2 / vector.min(4)),
-        );
-        (rows, rows * vector, rows)
-    } else {
-        let widest = power_of_two_within(
-            (LANE_BYTES / work.element_bytes).min(affordable).min(2 * ITEM_BYTES / work.item_bytes),
-        );
-        // Columns that do not start on a vector are read word by word, which wants short vectors.
-        let vector = if span.outer == 1 {
-            widest
-        } else {
-            dividing(span.length, widest).max(widest.min((WORD_BYTES / work.element_bytes).max(4)))
-        };
-        let vector = vector.min(span.length.next_power_of_two().max(4));
-        (vector, vector, WARP * vector)
-    };
-    // Partial results that are wider than the elements must be fewer.
-    let most_rounds = ROUNDS.end() * (work.item_bytes / work.element_bytes).clamp(1, 4);
-    let rounds = (span.count() / per_thread / BUSY_THREADS).clamp(*ROUNDS.start(), most_rounds);
-    let mut segments = span.length.div_ceil(rounds * per_round);
-    let woven = span.inner > 1 && !work.keeps_order;
-    let run = if woven {
-        if segments >= WORD_BYTES * WORD_BYTES {
-            // Then each row of woven segments starts on a word.
-            segments = segments.next_multiple_of(WORD_BYTES);
-        }
-        span.length.div_ceil(segments)
-    } else {
-        let run = span.length.div_ceil(segments).next_multiple_of(if segments > 1 {
-            per_round
-        } else {
-            1
-        });
-        segments = span.length.div_ceil(run);
-        run
-    };
-    Pass { span, segments, run, woven, keeps_order: work.keeps_order, grain }
-}
+use crate::device::{Action, Pass, Port, Span, Stream, TileWalk};
+use crate::types::{Class, Layout};
 
 /// If a layout starts with a few columns of whole warps of rows: how many.
 pub fn is_tile(layout: &Layout) -> Option<usize> {
     let [across, down, ..] = layout.axes() else { return None };
-    ([4, 8, 16].contains(&across.extent) && down.extent.is_multiple_of(WARP))
+    ([4, 8, 16, 32].contains(&across.extent) && down.extent.is_multiple_of(WARP))
         .then_some(across.extent)
 }
 
-pub fn tile_walk(element_bytes: usize, height: usize) -> TileWalk {
-    let columns_of = |bytes: usize| (bytes / element_bytes).clamp(4, 16);
+pub fn tile_walk(stream: &Stream, turned: &Port) -> TileWalk {
+    let (element_bytes, height) = (turned.record_bytes(), turned.layout.axes()[0].extent);
+    let most = power_of_two_within(Load::of(stream).most_unrolled()).clamp(4, WARP);
+    let columns_of = |bytes: usize| (bytes / element_bytes).clamp(4, most);
     match (height * element_bytes).is_multiple_of(WORD_BYTES) {
         // A thread writes one word, and neighbouring threads together read whole sectors.
         true if element_bytes < 4 => TileWalk {
@@ -94,7 +36,7 @@ pub fn tile_walk(element_bytes: usize, height: usize) -> TileWalk {
             abreast: TILES_ABREAST,
         },
         // Tiles share sectors with those below, which must follow at once.
-        false => TileWalk { rows: 1, columns: columns_of(TURNED_BYTES), abreast: 1 },
+        false => TileWalk { rows: 1, columns: columns_of(2 * TURNED_BYTES), abreast: 1 },
     }
 }
 
@@ -114,7 +56,11 @@ pub struct Arrangement {
     pub written: Vectors,
     /// The vectors that a thread loads at once.
     pub rows: usize,
-    pub threads: usize,
+    pub request: Request,
+    /// How many of the first stages are looked up in a table.
+    pub tabulated: usize,
+    /// Whether its inputs should leave the cache before its results.
+    pub streams: bool,
     /// Whether the program stands once in a loop, and not once for each element.
     pub rolled: bool,
     pub light: bool,
@@ -123,39 +69,10 @@ pub struct Arrangement {
     pub header: Header,
 }
 
-/// What a stream's elements cost.
-struct Load {
-    weight: usize,
-    read_bytes: usize,
-    written_bytes: usize,
-    /// Of the records that are read, and else a word.
-    narrowest_read: usize,
-}
-
-impl Load {
-    fn of(stream: &Stream) -> Self {
-        let read = || stream.ports_read().map(Port::record_bytes);
-        Self {
-            weight: stream.stages.iter().map(|stage| stage.program.weight).sum::<usize>().max(1),
-            read_bytes: read().sum(),
-            written_bytes: stream.outputs.iter().map(Port::record_bytes).sum::<usize>().max(1),
-            narrowest_read: read().fold(WORD_BYTES, usize::min),
-        }
-    }
-
-    /// The most elements that are unrolled into one thread of a fold. Bytes only reach the
-    /// memory's rate many at a time, so they may cost more to compile.
-    fn most_unrolled(&self) -> usize {
-        (UNROLLED_WEIGHT * (4 / self.narrowest_read).max(1) / self.weight)
-            .min(BATCH_BYTES / self.read_bytes.max(1))
-            .min(MOST_AT_ONCE)
-    }
-
-    /// How many times `elements` a thread should load at once.
-    fn rows_for(&self, elements: usize) -> usize {
-        let wanted = LANE_BYTES.checked_div(elements * self.read_bytes).unwrap_or(1);
-        power_of_two_within(wanted.min(self.most_unrolled() / elements).min(8))
-    }
+/// Of the item that a fold carries.
+fn item_classes(stream: &Stream) -> Vec<Class> {
+    let combine = stream.all_stages().nth(stream.stages.len());
+    combine.map(|combine| combine.program.result_classes()).unwrap_or_default()
 }
 
 impl Vectors {
@@ -190,7 +107,9 @@ impl Arrangement {
             read,
             written: read,
             rows,
-            threads,
+            request: Request::new(Extent::Threads(threads), STREAM_BLOCK),
+            tabulated: 0,
+            streams: false,
             rolled: false,
             light: false,
             turns: false,
@@ -204,18 +123,38 @@ impl Arrangement {
             Action::Map => Self::map(stream, &load, staged),
             Action::Fold { pass, .. } | Action::Scan { pass, .. } => {
                 let scan = matches!(stream.action, Action::Scan { .. });
-                if pass.span.inner > 1 {
+                let alone = if pass.span.inner > 1 {
                     Self::across(stream, *pass, scan, &load, wide)
                 } else {
                     Self::along(*pass, scan, &load, wide)
-                }
+                };
+                if pass.teamed { alone.teamed(stream, *pass) } else { alone }
             }
         };
+        let light_weight = LIGHT_WEIGHT[usize::from(stream.count >= HUGE_ELEMENTS)];
         let (vector, at_once) = (chosen.read.length, chosen.read.length * chosen.rows);
         Self {
             rolled: at_once > 1 && at_once > load.most_unrolled(),
-            light: vector > 1 && (load.weight <= LIGHT_WEIGHT || load.narrowest_read < 4),
+            light: vector > 1 && (load.weight <= light_weight || load.narrowest_read < 4),
+            tabulated: load.tabulated,
             ..chosen
+        }
+    }
+
+    /// A block for each segment of the first dimension, or for a warp's worth of other results.
+    fn teamed(self, stream: &Stream, pass: Pass) -> Self {
+        let (threads, items) =
+            if pass.span.inner > 1 { (WARP, self.read.length) } else { (TEAM * WARP, 1) };
+        let item = item_classes(stream);
+        let padded = item.len() * item.iter().map(|class| class.bytes()).fold(1, usize::max);
+        let blocks = Extent::Blocks((self.header.count as usize).div_ceil(threads));
+        Self {
+            request: Request {
+                shared_bytes: (TEAM - 1) * WARP * items * padded,
+                ..Request::new(blocks, TEAM * WARP)
+            },
+            header: Header { teamed: 1, ..self.header },
+            ..self
         }
     }
 
@@ -227,6 +166,8 @@ impl Arrangement {
         let limits = [
             WORD_BYTES / narrowest,
             LANE_BYTES / widest,
+            // Wider stores would each fill half of every sector.
+            WORD_BYTES / stream.outputs.iter().map(Port::record_bytes).fold(1, usize::max),
             BATCH_BYTES / moved,
             UNROLLED_WEIGHT / load.weight,
         ];
@@ -240,9 +181,15 @@ impl Arrangement {
         let tile =
             |port: &Port| is_tile(&port.layout).filter(|_| port.layout.axes()[1].stride == 1);
         if let Some(columns) = stream.outputs.first().and_then(tile).filter(|_| !alone) {
+            let pitch = stream.outputs[0].layout.axes()[0].stride.unsigned_abs();
+            let stores_together =
+                !(pitch * stream.outputs[0].record_bytes()).is_multiple_of(SECTOR_BYTES);
+            let (skeleton, threads) = (Skeleton::Map { stores_together }, stream.count / columns);
+            let block = if stores_together { UNALIGNED_TILE_ROWS } else { STREAM_BLOCK };
             return Self {
                 turns: true,
-                ..Self::new(Skeleton::Map, vectors(columns), 1, stream.count / columns, header)
+                request: Request::new(Extent::Threads(threads), block),
+                ..Self::new(skeleton, vectors(columns), 1, threads, header)
             };
         }
         let vector =
@@ -253,7 +200,7 @@ impl Arrangement {
         let spare = (BATCH_BYTES / 4 / moved).min(UNROLLED_WEIGHT / 2 / load.weight);
         let rows = if alone { 1 } else { (spare / vector).clamp(1, most_rows) };
         Self::new(
-            Skeleton::Map,
+            Skeleton::Map { stores_together: false },
             vectors(vector),
             rows,
             stream.count.div_ceil(vector * rows),
@@ -316,23 +263,14 @@ impl Arrangement {
         } else {
             pass.grain
         };
-        let item_bytes: usize = stream.all_stages().nth(stream.stages.len()).map_or(1, |combine| {
-            combine.program.result_classes().iter().map(|class| class.bytes()).sum()
-        });
+        let item_bytes: usize = item_classes(stream).iter().map(|class| class.bytes()).sum();
         let limits = [
             WORD_BYTES / load.narrowest_read,
             ITEM_BYTES / item_bytes,
             load.most_unrolled() / rows,
             // Wide stores slow a thread that has little to read.
             LANE_BYTES.max(4 * run * load.narrowest_read) / load.written_bytes,
-            UNROLLED_WEIGHT
-                / 4
-                / stream
-                    .all_stages()
-                    .skip(stream.stages.len())
-                    .map(|stage| stage.program.weight)
-                    .sum::<usize>()
-                    .max(1),
+            UNROLLED_WEIGHT / 4 / weight(stream.all_stages().skip(stream.stages.len())).max(1),
             width,
         ];
         let most = power_of_two_within(limits.into_iter().min().unwrap_or(1));
@@ -357,13 +295,21 @@ impl Arrangement {
             whole(width) && (outer == 1 || whole(inner * length)),
             if spans_segments { inner * length } else { inner },
         );
-        let skeleton = Skeleton::Across { scan, partial_rows: spans_segments && !whole(inner) };
+        let skeleton = Skeleton::Across {
+            scan,
+            keeps_order: pass.keeps_order,
+            partial_rows: spans_segments && !whole(inner),
+        };
         let chosen =
             Self::new(skeleton, read, rows, width.div_ceil(vector) * pieces * outer, header);
         if scan {
             chosen
         } else {
-            Self { written: Vectors::new(vector, whole(width), width), ..chosen }
+            Self {
+                written: Vectors::new(vector, whole(width), width),
+                streams: pass.segments > 1,
+                ..chosen
+            }
         }
     }
 }

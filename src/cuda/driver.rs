@@ -382,6 +382,18 @@ impl Queue {
         }
     }
 
+    /// Holds back the work that is queued next, until the host has had time to queue all of it.
+    pub fn delay(&self) -> Result<()> {
+        extern "C" fn sleep(_: *mut c_void) {
+            std::thread::sleep(std::time::Duration::from_micros(100));
+        }
+        // SAFETY: the function uses no argument, and the library outlives its queues.
+        check(
+            unsafe { sys::cuLaunchHostFunc(self.handle(), Some(sleep), null_mut()) },
+            "timing a kernel",
+        )
+    }
+
     pub fn record(&self, event: &Event) -> Result<()> {
         // SAFETY: both are alive.
         check(unsafe { sys::cuEventRecord(event.0.get(), self.handle()) }, "timing a kernel")

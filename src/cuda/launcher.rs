@@ -111,6 +111,10 @@ impl Launcher {
         let stamp = |launcher: &Self, k: usize| {
             if timed { launcher.queue.record(&launcher.timestamps[k]) } else { Ok(()) }
         };
+        if timed {
+            // Or the time would include the host's launching.
+            self.queue.delay()?;
+        }
         let queued = stamp(self, 0).and_then(|()| start(self)).and_then(|()| stamp(self, 1));
         let watched = queued.and_then(|()| match ending {
             Ending::CallOff => self.queue.synchronize(doing),

@@ -9,9 +9,12 @@ mod diagnostics;
 mod disk_cache;
 mod doctor;
 mod driver;
+mod erf;
 mod faults;
 mod launcher;
+mod load;
 mod nvrtc;
+mod passes;
 mod planner;
 mod radix;
 mod steering;
@@ -38,7 +41,8 @@ use self::planner::{Limits, Request};
 pub use self::vendor::fetched_folder;
 use crate::device::algebra::Algebra;
 use crate::device::{
-    Backend, Explanation, Fact, Facts, Fourier, Outcome, Pass, Span, Step, TileWalk, Work,
+    Backend, Explanation, Fact, Facts, Fourier, Outcome, Pass, Port, Span, Step, Stream, TileWalk,
+    Work,
 };
 use crate::error::{ErrorKind, Result};
 use crate::runtime::threads;
@@ -275,7 +279,7 @@ impl Backend for Cuda {
     }
 
     fn plan_pass(&self, span: Span, work: Work) -> Pass {
-        arrangement::plan_pass(span, work)
+        passes::plan_pass(span, work)
     }
 
     fn run(&self, steps: &[Step]) -> Result<Outcome> {
@@ -303,8 +307,8 @@ impl Backend for Cuda {
         self.libraries.lock().run(&self.context, &mut self.launcher.lock(), job)
     }
 
-    fn tile_walk(&self, element_bytes: usize, height: usize) -> TileWalk {
-        arrangement::tile_walk(element_bytes, height)
+    fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk {
+        arrangement::tile_walk(stream, turned)
     }
 
     fn trim(&self) {

@@ -5,9 +5,8 @@ use super::Kernel;
 use super::abi::divider;
 use super::arrangement::{Arrangement, Vectors, is_tile};
 use super::codegen::Bases;
-use super::planner::{Extent, Request};
+use super::planner::Request;
 use super::stream_source::{self, Access, Form, PortForm};
-use super::tuning::STREAM_BLOCK;
 use crate::device::{Action, Input, Port, Stream};
 use crate::ir::fingerprint;
 use crate::types::{Class, Layout};
@@ -17,6 +16,7 @@ fn access(layout: &Layout, vectors: Vectors) -> Access {
         _ if !vectors.stay_on_axis(layout) => Access::Scattered,
         1 if vectors.pack(layout) => Access::Packed,
         1 => Access::Adjacent,
+        0 => Access::Repeated,
         _ => Access::Stepped,
     }
 }
@@ -64,6 +64,7 @@ impl Packer {
             access: access(layout, self.vectors),
             place,
             extents,
+            once: false,
         }
     }
 
@@ -111,7 +112,10 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         Input::Memory(port) if turned(port) => {
             PortForm { access: Access::Turned, ..packer.port(port) }
         }
-        Input::Memory(port) => packer.port(port),
+        Input::Memory(port) => {
+            let repeats = port.layout.axes().iter().any(|axis| axis.stride == 0);
+            PortForm { once: plan.streams && !repeats, ..packer.port(port) }
+        }
         Input::Index(layout) => packer.layout(None, input.values(), layout),
     };
     let inputs = stream.inputs.iter().map(pack_input).collect();
@@ -151,6 +155,7 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         outputs,
         carries,
         element_stages: stream.stages.len(),
+        tabulated: plan.tabulated,
         stages,
     };
     Kernel {
@@ -158,9 +163,6 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         source: Box::new(move || stream_source::write(&form, stream)),
         header: plan.header,
         words: packer.words,
-        request: Request {
-            shared_per_thread: stage_bytes,
-            ..Request::new(Extent::Threads(plan.threads), STREAM_BLOCK)
-        },
+        request: Request { shared_per_thread: stage_bytes, ..plan.request },
     }
 }

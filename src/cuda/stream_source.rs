@@ -1,7 +1,8 @@
 //! Writes the source of a stream's kernel: the glue between its programs and a skeleton.
 
-use super::abi;
 use super::codegen::{self, Bases, type_name};
+use super::tuning::TEAM;
+use super::{abi, erf};
 use crate::device::Stream;
 use crate::types::Class;
 
@@ -21,15 +22,17 @@ pub struct Form {
     pub outputs: Vec<PortForm>,
     pub carries: Vec<PortForm>,
     pub element_stages: usize,
+    /// How many of those are looked up in a table.
+    pub tabulated: usize,
     /// The fingerprint of each program.
     pub stages: Vec<(u128, Bases)>,
 }
 
 #[derive(Clone, Copy, Hash)]
 pub enum Skeleton {
-    Map,
+    Map { stores_together: bool },
     Along { scan: bool, keeps_order: bool },
-    Across { scan: bool, partial_rows: bool },
+    Across { scan: bool, keeps_order: bool, partial_rows: bool },
     Columns { length: usize },
 }
 
@@ -38,6 +41,7 @@ pub enum Skeleton {
 pub enum Access {
     Packed,
     Adjacent,
+    Repeated,
     Stepped,
     Scattered,
     Staged,
@@ -53,12 +57,13 @@ pub struct PortForm {
     pub access: Access,
     pub place: usize,
     pub extents: usize,
+    pub once: bool,
 }
 
 impl PortForm {
     fn port(&self) -> String {
         let access = format!("{:?}", self.access).to_uppercase();
-        format!("Port<{}, {access}, {}, {}>", self.rank, self.place, self.extents)
+        format!("Port<{}, {access}, {}, {}, {}>", self.rank, self.place, self.extents, self.once)
     }
 
     fn array(&self, name: &str) -> String {
@@ -106,14 +111,34 @@ fn port_values(ports: &[PortForm], prefix: &str) -> Vec<String> {
     ports.iter().enumerate().flat_map(parts).collect()
 }
 
+/// The table that `tabulate` fills, and the body of an `evaluate` that looks `byte` up in it.
+fn tabulating(form: &Form, stream: &Stream, byte: &str) -> (String, String) {
+    let classes = stream.stages[form.tabulated - 1].program.result_classes();
+    let table = format!(
+        "#define TABLE_MAY_FAIL {}\nstruct Tabulated {{{} }};\n__shared__ Tabulated table[256];\n\n\
+         DEVICE Tabulated entry_for(const Args& args, Lane& lane, {} byte) {{\n{}}}\n\n",
+        stream.stages[..form.tabulated].iter().any(|stage| stage.program.can_fail()),
+        members(&classes),
+        type_name(form.inputs[0].class),
+        chain(stream, 0..form.tabulated, vec!["byte".into()])
+    );
+    let rest = chain(stream, form.tabulated..form.element_stages, fields("entry", classes.len()));
+    let entry = format!("lane.tabulated ? table[u8({byte})] : entry_for(args, lane, {byte})");
+    (table, format!("  const Tabulated entry = {entry};\n{rest}"))
+}
+
 fn reading(form: &Form, stream: &Stream) -> String {
     let arrays = each(&form.inputs, |k, port| format!(" {}", port.array(&format!("in{k}"))));
     let reads = each(&form.inputs, |k, port| {
         let method = if port.in_memory { "read" } else { "indices" };
         format!("  {}::{method}(args, first, valid, batch.in{k});\n", port.port())
     });
-    let evaluate = chain(stream, 0..form.element_stages, port_values(&form.inputs, "batch.in"));
-    let stages = stream.stages.iter().zip(&form.stages);
+    let values = port_values(&form.inputs, "batch.in");
+    let (table, evaluate) = match form.tabulated {
+        0 => (String::new(), chain(stream, 0..form.element_stages, values)),
+        _ => tabulating(form, stream, &values[0]),
+    };
+    let stages = stream.stages.iter().zip(&form.stages).skip(form.tabulated);
     let exponents: Vec<_> = stages
         .flat_map(|(stage, &(_, bases))| codegen::fixed_exponents(&stage.program, bases))
         .collect();
@@ -127,7 +152,7 @@ fn reading(form: &Form, stream: &Stream) -> String {
     let fractional =
         all("wm_is_modest_fraction", exponents.iter().all(|&(class, _)| class == Class::Single));
     format!(
-        "#define HAS_EXPONENTS {has_exponents}\nDEVICE bool has_small_powers(const Args& args) {{ return {small}; }}\n\
+        "{table}#define HAS_EXPONENTS {has_exponents}\nDEVICE bool has_small_powers(const Args& args) {{ return {small}; }}\n\
          DEVICE bool has_fractional_powers(const Args& args) {{ return {fractional}; }}\n\n\
          template <int N> struct Batch {{{arrays} }};\n\n\
          template <int N> DEVICE void fetch(const Args& args, index_t first, int valid, Batch<N>& batch) {{\n{reads}}}\n\n\
@@ -173,20 +198,26 @@ fn writing(form: &Form, stream: &Stream, width: usize) -> String {
 
 pub fn write(form: &Form, stream: &Stream) -> String {
     let (skeleton, own) = match form.skeleton {
-        Skeleton::Map => (include_str!("kernels/map.cuh"), vec![]),
+        Skeleton::Map { stores_together } => {
+            (include_str!("kernels/map.cuh"), vec![("STORES_TOGETHER", stores_together.into())])
+        }
         Skeleton::Along { scan, keeps_order } => (
             include_str!("kernels/along.cuh"),
             vec![("SCAN", scan.into()), ("KEEPS_ORDER", keeps_order.into())],
         ),
-        Skeleton::Across { scan, partial_rows } => (
+        Skeleton::Across { scan, keeps_order, partial_rows } => (
             include_str!("kernels/across.cuh"),
-            vec![("SCAN", scan.into()), ("PARTIAL_ROWS", partial_rows.into())],
+            vec![
+                ("SCAN", scan.into()),
+                ("KEEPS_ORDER", keeps_order.into()),
+                ("PARTIAL_ROWS", partial_rows.into()),
+            ],
         ),
         Skeleton::Columns { length } => {
             (include_str!("kernels/columns.cuh"), vec![("COLUMN_LENGTH", length)])
         }
     };
-    let folds = !matches!(form.skeleton, Skeleton::Map);
+    let folds = !matches!(form.skeleton, Skeleton::Map { .. });
     let settings = [
         ("VECTOR", form.vector),
         ("ROWS_AT_ONCE", form.rows),
@@ -194,6 +225,8 @@ pub fn write(form: &Form, stream: &Stream) -> String {
         ("LIGHT", form.light.into()),
         ("STAGE_BYTES", form.stage_bytes),
         ("FOLDS", folds.into()),
+        ("TEAM", TEAM),
+        ("TABULATED", (form.tabulated > 0).into()),
     ];
     let item = stream
         .stages
@@ -201,8 +234,13 @@ pub fn write(form: &Form, stream: &Stream) -> String {
         .map_or_else(|| classes(&form.inputs), |stage| stage.program.result_classes());
     let stages = stream.all_stages().zip(&form.stages);
     [
-        &abi::prelude(&[&settings, &own[..]].concat(), form.wide, form.words),
+        abi::prelude(&[&settings, &own[..]].concat(), form.wide, form.words).as_str(),
         include_str!("kernels/ports.cuh"),
+        if stream.all_stages().any(|stage| erf::is_called_by(&stage.program)) {
+            erf::SOURCE.as_str()
+        } else {
+            ""
+        },
         &each(stages, |k, (stage, &(_, bases))| {
             codegen::function(&format!("stage{k}"), &stage.program, bases)
         }),

@@ -10,6 +10,8 @@ pub const STREAM_BLOCK: usize = 128;
 pub const BUSY_THREADS: usize = 1 << 18;
 /// The widest load or store. | every card
 pub const WORD_BYTES: usize = 16;
+/// The least that memory reads or writes. | every card
+pub const SECTOR_BYTES: usize = 32;
 /// The adjacent bytes that a lane takes at once; with 64 the rate drops by a fifth. | H100
 pub const LANE_BYTES: usize = 32;
 /// The vectors that a thread of an elementwise kernel takes, if they are small; 4 is slower. | H100
@@ -20,14 +22,20 @@ pub const BATCH_BYTES: usize = 256;
 pub const ITEM_BYTES: usize = 128;
 /// The most program weight that is unrolled into one thread; past it, compiling gets slow. | H100
 pub const UNROLLED_WEIGHT: usize = 800;
-/// Up to this weight a program is copied once more, to leave out the tests for a ragged end. | H100
-pub const LIGHT_WEIGHT: usize = 20;
+/// Up to this weight a program is copied once more, to leave out the tests for a ragged end.
+/// The second is for huge arrays, which repay the longer compilation. | H100
+pub const LIGHT_WEIGHT: [usize; 2] = [20, 64];
+pub const HUGE_ELEMENTS: usize = 1 << 24;
 /// The most elements that a thread of a fold takes at once. | H100
 pub const MOST_AT_ONCE: usize = 64;
+/// The warps that share a long segment; 8 gain under 1%. | H100
+pub const TEAM: usize = 4;
+/// From this weight, a program of one byte is looked up in a table. | H100
+pub const TABULATED_WEIGHT: usize = 8;
 /// The rounds that a lane takes of a short column before more lanes share it. | H100
 pub const LANE_ROUNDS: usize = 4;
-/// The rows loaded at once along a later dimension: of 4-byte elements, and of others. | H100
-pub const ACROSS_ROWS: [usize; 2] = [4, 8];
+/// The rows loaded at once along a later dimension: as whole words, and piece by piece. | H100
+pub const ACROSS_ROWS: [usize; 2] = [8, 4];
 /// With fewer rows than this, vectors run on from one column into the next. | H100
 pub const JOINED_BELOW: usize = 256;
 /// From this size a kernel is compiled for the exact length of a short dimension. | H100
@@ -36,8 +44,10 @@ pub const SPECIALISED_ELEMENTS: usize = 1 << 17;
 /// accuracy. | H100
 pub const ROUNDS: std::ops::RangeInclusive<usize> = 4..=16;
 
-/// The most bytes of each row of the tile that a warp transposes. | H100
+/// The most bytes of each row of the tile that a warp transposes; twice this if unaligned. | H100
 pub const TURNED_BYTES: usize = 64;
+/// The rows that a block of an unaligned transpose writes together. | H100
+pub const UNALIGNED_TILE_ROWS: usize = 256;
 /// Aligned tiles side by side; with 1 or 8 a large transpose is a tenth slower. | H100
 pub const TILES_ABREAST: usize = 2;
 

@@ -91,8 +91,8 @@ pub trait Backend: std::any::Any + Send + Sync {
     /// Returns false if a factorisation broke down.
     fn algebra(&self, job: &algebra::Algebra) -> Result<bool>;
 
-    /// For a transpose whose result has `height` rows.
-    fn tile_walk(&self, element_bytes: usize, height: usize) -> TileWalk;
+    /// For a transpose whose input is `turned`.
+    fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk;
 
     /// Frees what it keeps only to be faster next time.
     fn trim(&self) {}

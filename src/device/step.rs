@@ -123,6 +123,8 @@ pub struct Pass {
     pub keeps_order: bool,
     /// The elements of a segment that a GPU thread folds as one tree.
     pub grain: usize,
+    /// Whether a whole block of GPU threads shares each segment.
+    pub teamed: bool,
 }
 
 impl Span {

@@ -83,10 +83,7 @@ impl Device {
             && stream.stages.iter().all(|stage| stage.program.sites.is_empty());
         let parts = stream.inputs.iter().filter(|_| eligible).find_map(|input| {
             let Input::Memory(port) = input else { return None };
-            let orders = orders(
-                port.layout.axes(),
-                self.backend.tile_walk(port.record_bytes(), port.layout.axes()[0].extent),
-            )?;
+            let orders = orders(port.layout.axes(), self.backend.tile_walk(&stream, port))?;
             orders
                 .iter()
                 .filter(|order| order.count() > 0)

@@ -1,7 +1,8 @@
 //! The operators of `min` and `max`, with and without an index.
 
 use super::fold::Fold;
-use super::operators::{Item, fold};
+use super::operators::{Item, fold, stage};
+use crate::device::Stage;
 use crate::error::Result;
 use crate::ir::{Primitive, Val};
 use crate::ops::Num;
@@ -19,8 +20,10 @@ pub(super) struct Search {
 
 impl Search {
     /// The element and, if it is complex, its magnitude, which would be dear to find in each contest.
+    /// That is NaN if either part is, even beside an infinite one.
     fn entrant(x: Num) -> Item {
-        [x].into_iter().chain(x.im.map(|_| x.magnitude().into())).collect()
+        let magnitude = |_| x.magnitude().unless(x.is_nan(), f64::NAN).into();
+        [x].into_iter().chain(x.im.map(magnitude)).collect()
     }
 
     /// Whether `b` replaces `a`, and whether `a` stays, where neither means a tie.
@@ -33,14 +36,10 @@ impl Search {
         if !self.input.class.is_float() {
             return (b_wins, a_wins);
         }
-        let (only_a, only_b) = (a[0].is_nan().gt(b[0].is_nan()), b[0].is_nan().gt(a[0].is_nan()));
+        let [a_nan, b_nan] = [a, b].map(|item| item[usize::from(self.input.complex)].is_nan());
+        let (only_a, only_b) = (a_nan.gt(b_nan), b_nan.gt(a_nan));
         let (for_b, for_a) = if self.keep_nan { (only_b, only_a) } else { (only_a, only_b) };
-        // A complex NaN can still have a magnitude, when its other part is infinite.
-        if self.input.complex {
-            (for_b | (b_wins & !for_a), for_a | (a_wins & !for_b))
-        } else {
-            (for_b | b_wins, for_a | a_wins)
-        }
+        (for_b | b_wins, for_a | a_wins)
     }
 
     /// The least or greatest element.
@@ -64,6 +63,9 @@ impl Search {
             return self.packed(spare_bits as f64);
         }
         let index = super::reduce::index_class(count);
+        if spare_bits > 0 && index == Uint32 {
+            return self.packed_in_double();
+        }
         let last = usize::from(self.input.complex) + 1;
         fold(
             self.end.name(),
@@ -74,6 +76,44 @@ impl Search {
                 choose(b_wins | b[last].re.lt(a[last].re).gt(a_wins), a, b)
             },
             |v| vec![v[0], (v[last].re.to(Double) + 1.0).into()],
+        )
+    }
+
+    /// That element and its column. The second operand gives positions in a matrix of `rows` rows.
+    pub fn with_column(self, count: usize, rows: usize) -> Result<Fold> {
+        let mut fold = self.with_position(count)?;
+        let (column, _) = stage(&fold.results, |v| {
+            Ok(vec![
+                v[0],
+                (v[1].re / v[1].builder().uniform(Double, 0)).apply(Primitive::Ceil).into(),
+            ])
+        })?;
+        fold.finish.push(Stage { uniforms: vec![(rows as f64).to_bits()], ..column });
+        Ok(fold)
+    }
+
+    /// As [`Self::packed`], in the two halves of a double, which compares faster than a `uint64`.
+    fn packed_in_double(self) -> Result<Fold> {
+        // The least key wins, so that the first of equal values does. Bit 30 makes it a normal number.
+        let flip = f64::from(1 << 30 | if self.end == Extreme::Greatest { 0xffff } else { 0 });
+        let lowest = self.input.class.range().0 as f64;
+        fold(
+            self.end.name(),
+            &[self.input, Uint64.into()],
+            |v| {
+                let high = v[0].re.to(Int32).with(Primitive::WrappingAdd, -lowest) ^ flip;
+                let low = v[1].re.to(Uint32).to(Uint64);
+                let bits = high.to(Uint64).with(Primitive::ShiftLeft, 32.0) | low;
+                vec![bits.apply(Primitive::FromBits).into()]
+            },
+            |a, b| choose(b[0].re.lt(a[0].re), a, b),
+            |v| {
+                let bits = v[0].re.apply(Primitive::Bits);
+                vec![
+                    (((bits >> 32.0).to(Int32) ^ flip) + lowest).to(self.input.class).into(),
+                    ((bits & f64::from(u32::MAX)).to(Double) + 1.0).into(),
+                ]
+            },
         )
     }
 
@@ -88,8 +128,10 @@ impl Search {
             &[self.input, Uint64.into()],
             |v| {
                 vec![
-                    (v[0].re.to(word).with(Primitive::ShiftLeft, position_bits)
-                        | (v[1].re.to(Uint32).to(word) ^ flip))
+                    v[0].re
+                        .to(word)
+                        .with(Primitive::ShiftLeft, position_bits)
+                        .with(Primitive::WrappingAdd, v[1].re.to(Uint32).to(word) ^ flip)
                         .into(),
                 ]
             },

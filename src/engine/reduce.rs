@@ -4,9 +4,14 @@ use super::extremes::Search;
 use super::fold::{Along, Fold, Region};
 use super::operators::{self, Accumulation};
 use super::{Array, Engine};
+use crate::device::Span;
 use crate::error::Result;
 use crate::ops::compare::Extreme;
 use crate::types::{Class, DType, Dialect, Scalar, Shape};
+
+/// With fewer rows than this, a back end's vectors may run on from one column into the next.
+const FEW_ROWS: usize = 256;
+const WIDEST_VECTOR: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reduction {
@@ -111,6 +116,11 @@ impl Engine {
         nans: Nans,
         output: Output,
     ) -> Result<Vec<Array>> {
+        // Integers add faster than doubles, to the same exact total.
+        let adds = matches!(reduction, Reduction::Sum | Reduction::Mean);
+        if let Some(source) = adds.then(|| array.narrow_source()).flatten() {
+            return self.reduce(reduction, &source, along, nans, Output::Double);
+        }
         let shape = array.shape();
         let region = match reduction {
             Reduction::Extreme(_) | Reduction::Locate { .. } => Region::new(shape, along)?,
@@ -145,6 +155,17 @@ impl Engine {
             return Ok(fold.results.iter().map(filled).collect());
         }
         let mut operands = vec![self.arranged(array, &region)?];
+        let Span { inner, outer, .. } = region.span;
+        // A few interleaved rows would need a division to find each element's column.
+        if let Reduction::Locate { end, linear: false } = reduction
+            && outer == 1
+            && (2..FEW_ROWS).contains(&inner)
+            && !inner.is_multiple_of(WIDEST_VECTOR)
+        {
+            let search = Search { input: array.dtype(), end, keep_nan: nans == Nans::Include };
+            operands.push(Array::positions(operands[0].shape())?);
+            return self.fold(&search.with_column(array.count(), inner)?, &operands, &region);
+        }
         if let Reduction::Locate { linear, .. } = reduction {
             operands.push(if linear { region.linear_positions() } else { region.positions(0) }?);
         }

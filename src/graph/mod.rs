@@ -281,6 +281,24 @@ impl Array {
         .then(|| source.clone())
     }
 
+    /// The logical or narrow integer array whose values this one only repeats as doubles.
+    pub fn narrow_source(&self) -> Option<Self> {
+        let pending = self.pending().filter(|_| self.dtype() == Class::Double.into())?;
+        let (Recipe::Operation(operation, _), first) = (&pending.recipe, &pending.operands[0])
+        else {
+            return None;
+        };
+        let keeps_bits = match (operation.name, &pending.operands[1..]) {
+            ("double" | "abs", []) => true,
+            ("power", [exponent]) => exponent.constant()?.to_f64() > 0.0,
+            _ => false,
+        };
+        let narrow = |array: &Self| array.dtype().bytes() <= 2;
+        let first = Some(first).filter(|first| keeps_bits && first.shape() == self.shape())?;
+        let source = if narrow(first) { first.clone() } else { first.narrow_source()? };
+        (operation.name == "double" || source.dtype().class == Class::Logical).then_some(source)
+    }
+
     /// A view that evaluates nothing.
     pub fn rearranged(&self, layout: Layout, shape: Shape) -> Self {
         assert_eq!(layout.count(), shape.count());

@@ -152,7 +152,11 @@ impl Builder {
             return value;
         }
         let target = self.register(class, Origin::Temporary);
-        self.push(Statement::Cast { target: target.reg(), source: source.reg() }, 1);
+        let rounds = source.class().is_float() && class.is_integer();
+        self.push(
+            Statement::Cast { target: target.reg(), source: source.reg() },
+            if rounds { 8 } else { 1 },
+        );
         target
     }
 

@@ -127,7 +127,7 @@ primitives! {
     Pow(a, b), 25, "wm_pow($0, $1)", { float: lanes::Power::power(a, b) }
     Sqrt(a), 8, "sqrt($0)", { float: a.sqrt() }
     Cbrt(a), 30, "cbrt($0)", { float: a.cbrt() }
-    Hypot(a, b), 25, "wm_hypot($0, $1)", { float: a.hypot(b) }
+    Hypot(a, b), 15, "wm_hypot($0, $1)", { float: a.hypot(b) }
     Exp(a), 20, "exp($0)", { float: a.exp() }
     Expm1(a), 25, "expm1($0)", { float: a.exp_m1() }
     Log(a), 30, "log($0)", { float: a.ln() }
@@ -149,7 +149,7 @@ primitives! {
     Asinh(a), 70, "asinh($0)", { float: Libm::<T>::asinh(a) }
     Acosh(a), 70, "acosh($0)", { float: Libm::<T>::acosh(a) }
     Atanh(a), 50, "atanh($0)", { float: Libm::<T>::atanh(a) }
-    Erf(a), 40, "erf($0)", { float: Libm::<T>::erf(a) }
+    Erf(a), 40, "wm_erf($0)", { float: Libm::<T>::erf(a) }
     Erfc(a), 60, "erfc($0)", { float: Libm::<T>::erfc(a) }
     Gamma(a), 200, "wm_gamma($0)", { float: Libm::<T>::tgamma(a) }
     LogGamma(a), 200, "lgamma($0)", { float: Libm::<T>::lgamma(a) }

@@ -48,11 +48,15 @@ pub fn by_magnitude<'b>(operands: [Num<'b>; 2], magnitudes: [Val<'b>; 2]) -> (Va
     let builder = operands[0].builder();
     let keys = magnitudes.map(|magnitude| builder.var(magnitude));
     builder.when(keys[0].get().eq(keys[1].get()), || {
-        for (key, angle) in
-            keys.iter().zip(operands.map(|z| z.imag().with(Primitive::RareAtan2, z.re)))
-        {
-            key.set(angle.unless(angle.eq(-PI), PI));
-        }
+        // Most ties are between equal values, whose angles differ only if their real parts are zeros.
+        let [a, b] = operands;
+        builder.when(a.re.ne(b.re) | a.imag().ne(b.imag()) | a.re.eq(0.0), || {
+            for (key, angle) in
+                keys.iter().zip(operands.map(|z| z.imag().with(Primitive::RareAtan2, z.re)))
+            {
+                key.set(angle.unless(angle.eq(-PI), PI));
+            }
+        });
     });
     (keys[0].get(), keys[1].get())
 }

@@ -34,8 +34,16 @@ template <class T> static bool __isGlobal(T* address) {
 }
 #define __builtin_assume(fact) (void)(fact)
 template <class T> static T __ldg(const T* address) { return __isGlobal(address), *address; }
+#define __ldcs __ldg
+template <class T> static void __stwb(T* address, T value) { __isGlobal(address), *address = value; }
 
 static void __syncthreads() { emulated.sync_block(); }
+static bool __syncthreads_or(bool vote) {
+  static bool any;
+  any = false, __syncthreads();
+  any |= vote, __syncthreads();
+  return vote = any, __syncthreads(), vote;
+}
 static void __syncwarp() { emulated.exchange(0, 0); }
 static long long clock64() { return __builtin_ia32_rdtsc(); }
 static void __threadfence() {}
@@ -61,6 +69,11 @@ template <class T> static T atomicMin(T* at, T value) {
 }
 
 static unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return ((unsigned long long)high << 32 | low) >> by % 32; }
+static unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
+  unsigned result = 0;
+  for (int k = 0; k < 4; k++) result |= (((unsigned long long)high << 32 | low) >> 8 * (choices >> 4 * k & 7) & 255) << 8 * k;
+  return result;
+}
 static unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
 static unsigned long long __umul64hi(unsigned long long a, unsigned long long b) { return (unsigned __int128)a * b >> 64; }
 static long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }

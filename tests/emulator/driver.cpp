@@ -163,6 +163,7 @@ int cuStreamQuery(Stream* stream) {
 typedef std::chrono::steady_clock::time_point Event;
 int cuEventCreate(Event** event, unsigned) { MAY_FAIL; return *event = new Event, 0; }
 int cuEventDestroy_v2(Event* event) { return delete event, 0; }
+int cuLaunchHostFunc(Stream* stream, void (*work)(void*), void* data) { MAY_FAIL; return stream->finish(), work(data), 0; }
 int cuEventRecord(Event* event, Stream* stream) { MAY_FAIL; return stream->finish(), *event = Event::clock::now(), 0; }
 int cuEventElapsedTime(float* milliseconds, Event* start, Event* end) {
   MAY_FAIL;

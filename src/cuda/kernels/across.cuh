@@ -3,15 +3,16 @@
 //
 // Vectors tile a piece of `width` results: one segment's or, where those are few, all of the woven
 // segments' together. The last vector of a piece overlaps the one before it, and repeats its work.
+//
+// The warps of a team have the same results, and take the rows in turn.
 
 struct Walk {
   index_t unit, piece, first, rows;
   // How many of the vector's elements a last, partial row has.
   int extra;
 
-  DEVICE Walk(const Args& args) {
+  DEVICE Walk(const Args& args, index_t outer) {
     const index_t width = args.width, step = args.step, run = args.run, slab = args.slab;
-    index_t outer = thread_number(args);
     const index_t within = wm_min(split_off(outer, args.vectors) * VECTOR, width - VECTOR);
     unit = outer * width + within;
     piece = split_off(outer, args.segments);
@@ -47,18 +48,22 @@ DEVICE void take_rows(const Args& args, Lane& lane, const Walk& walk, index_t ro
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
-  if (thread_number(args) >= args.count) return;
-  Walk walk(args);
-  Lane lane;
+  Lane lane = tabulate(args);
+  const bool teamed = !KEEPS_ORDER && args.teamed;
+  const u64 number = teamed ? block_number(args) * 32 + threadIdx.x % 32 : thread_number(args);
+  if (number >= args.count && !teamed) return;
+  Walk walk(args, wm_min(number, args.count - 1));
   Item total[VECTOR] = {};
   bool started = SCAN && walk.piece > 0;
   if (started) get_carries(args, walk.unit - index_t(args.width), total);
-  index_t row = 0;
+  const index_t turn = teamed ? TEAM * ROWS_AT_ONCE : ROWS_AT_ONCE;
+  index_t row = teamed ? threadIdx.x / 32 * ROWS_AT_ONCE : 0;
   if (ROWS_AT_ONCE > 1) {
-    NO_UNROLL for (; row + ROWS_AT_ONCE <= walk.rows; row += ROWS_AT_ONCE)
+    NO_UNROLL for (; row + ROWS_AT_ONCE <= walk.rows; row += turn)
       take_rows<ROWS_AT_ONCE>(args, lane, walk, row, VECTOR, started, total);
   }
-  NO_UNROLL for (; row < walk.rows + (walk.extra > 0); row++)
+  NO_UNROLL for (; row < walk.rows + (walk.extra > 0); row += ROWS_AT_ONCE > 1 ? 1 : turn)
     take_rows<1>(args, lane, walk, row, PARTIAL_ROWS && row == walk.rows ? walk.extra : VECTOR, started, total);
-  if (!SCAN) finish_and_store(args, lane, walk.unit, VECTOR, total);
+  if (teamed) join_team(args, lane, TEAM, total);
+  if (!SCAN && (!teamed || (threadIdx.x < 32 && number < args.count))) finish_and_store(args, lane, walk.unit, VECTOR, total);
 }

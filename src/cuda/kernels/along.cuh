@@ -1,12 +1,13 @@
-// Folds and scans along the first dimension. A group of lanes within one warp shares a segment,
-// and in each round every lane takes VECTOR adjacent elements. Counts of valid elements stand in
-// for an identity, so any associative operator will do.
+// Folds and scans along the first dimension. A group of lanes within one warp, or a team of
+// warps, shares a segment, and in each round every lane takes VECTOR adjacent elements. Counts of
+// valid elements stand in for an identity, so any associative operator will do.
 
 struct Group {
   int lane, lanes;
   // The lane of the warp where the group starts.
   int base;
-  index_t number, segment, first, length;
+  index_t number, segment, first;
+  u32 length;
 
   DEVICE Group(const Args& args) {
     u64 thread = thread_number(args);
@@ -21,9 +22,9 @@ struct Group {
     length = thread < args.count ? wm_min(index_t(args.run), index_t(args.length) - start) : 0;
   }
 
-  DEVICE index_t offset(int round) const { return (round * lanes + lane) * VECTOR; }
+  DEVICE u32 offset(int round) const { return (round * lanes + lane) * VECTOR; }
 
-  DEVICE int valid(int round) const { return wm_min(wm_subtract(length, offset(round)), index_t(VECTOR)); }
+  DEVICE int valid(int round) const { return wm_min(wm_subtract(length, offset(round)), u32(VECTOR)); }
 
   // Whether the lane `distance` further on has an element in this round.
   DEVICE bool has(int round, int distance) const { return offset(round) + distance * VECTOR < length; }
@@ -40,8 +41,8 @@ DEVICE void join_lanes(const Args& args, Lane& lane, const Group& group, int rou
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  Lane lane = tabulate(args);
   Group group(args);
-  Lane lane;
   Item total[1] = {};
   int round = 0;
   // Narrow elements are loaded for several rounds at once. The order of folding is the same.
@@ -65,14 +66,15 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
     else if (count && (!KEEPS_ORDER || group.lane == 0)) total[0] = combine(args, lane, total[0], items[0][0]);
   }
   if (!KEEPS_ORDER) join_lanes(args, lane, group, 0, total[0]);
+  if (!KEEPS_ORDER && args.teamed) join_team(args, lane, wm_min(int((group.length - 1) / (32 * VECTOR)) + 1, TEAM), total);
   if (group.lane == 0 && group.length) finish_and_store(args, lane, group.number, 1, total);
 }
 
 #else
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  Lane lane = tabulate(args);
   Group group(args);
-  Lane lane;
   Item carry[1] = {};
   bool carried = group.segment > 0 && group.length;
   if (carried) get_carries(args, group.number - 1, carry);

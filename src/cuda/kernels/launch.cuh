@@ -22,7 +22,7 @@ struct Args {
   // The threads, or for a tiled kernel the elements, that have work.
   u64 count;
   Divider vectors, segments;
-  u64 length, run, woven, lane_bits, rounds, width, step, slab;
+  u64 length, run, woven, teamed, lane_bits, rounds, width, step, slab;
 #if WORDS_IN_MEMORY
   const u64* words;
 #else
@@ -54,6 +54,8 @@ struct Lane {
   u64 position = 0;
   u32 turns = 0, printed = 0;
   bool stopped = false;
+  // While it fills the table of `tabulate`, a failure is no element's. Then: whether that table holds.
+  bool tabulating = false, tabulated = false;
   // A constant in each copy of the code: what is known of every exponent that is an argument.
   Exponents exponents = ANY;
 };
@@ -84,7 +86,7 @@ OUTLINED void record_failure(Status* status, volatile u32* failed, u64 key, u32 
 }
 
 template <class... Values> DEVICE void fail(const Args& args, Lane& lane, u32 site, Values... values) {
-  record_failure(args.status, args.failed, args.step_key + lane.position, site, values...);
+  if (!lane.tabulating) record_failure(args.status, args.failed, args.step_key + lane.position, site, values...);
   lane.stopped = true;
 }
 

@@ -4,6 +4,8 @@
 template <int ROWS> DEVICE void map_rows(const Args& args, Lane& lane, index_t first, index_t step, int valid) {
   Item items[ROWS][VECTOR] = {};
   produce(args, lane, first, step, valid, items);
+  // The warps of an unaligned transpose share sectors. Halves that arrive apart cost a read of memory.
+  if (STORES_TOGETHER && (block_number(args) + 1) * step <= args.length) __syncthreads();
   UNROLL for (int row = 0; row < ROWS; row++) finish_and_store(args, lane, first + row * step, valid, items[row]);
 }
 
@@ -12,7 +14,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
   index_t first = index_t(block_number(args)) * step * ROWS_AT_ONCE + threadIdx.x * VECTOR;
   // A warp that stages its records stays whole: its spare lanes repeat the last element.
   if (STAGE_BYTES && first / 32 * 32 < length) first = wm_min(first, length - 1);
-  Lane lane;
+  Lane lane = tabulate(args);
   if (first + (ROWS_AT_ONCE - 1) * step + VECTOR <= length) return map_rows<ROWS_AT_ONCE>(args, lane, first, step, VECTOR);
   // The ragged end goes one element at a time, which adds one copy of the program and not VECTOR.
   NO_UNROLL for (int n = 0; ROWS_AT_ONCE * VECTOR > 1 && n < ROWS_AT_ONCE * VECTOR; n++) {

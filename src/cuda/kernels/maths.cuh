@@ -12,9 +12,17 @@ template <class T> DEVICE T wm_log2(T x) {
 }
 
 // CUDA's overflows beside the largest double, however small the other side is.
-template <class T> DEVICE T wm_hypot(T a, T b) {
+template <class T> OUTLINED T wm_scaled_hypot(T a, T b) {
   T large = fmax(fabs(a), fabs(b));
   return fmin(fabs(a), fabs(b)) < large * T(0x1p-27) ? large : hypot(a, b);
+}
+
+// Only extreme squares need scaling. The sides are ordered so that swapping them changes nothing.
+template <class T> DEVICE T wm_hypot(T a, T b) {
+  constexpr T HIGH = sizeof(T) == 4 ? 0x1p100 : 0x1p900;
+  const bool ordered = fabs(a) > fabs(b);
+  const T large = ordered ? a : b, small = ordered ? b : a, square = fma(large, large, small * small);
+  return (square > 1 / HIGH) & (square < HIGH) ? sqrt(square) : wm_scaled_hypot(a, b);
 }
 
 template <class T> OUTLINED T wm_gamma(T x) {
@@ -25,3 +33,6 @@ template <class T> OUTLINED T wm_gamma(T x) {
 }
 
 template <class T> OUTLINED T wm_rare_atan2(T y, T x) { return atan2(y, x); }
+
+// `erf.cuh` has the one for doubles.
+DEVICE float wm_erf(float x) { return erf(x); }

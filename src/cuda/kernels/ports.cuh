@@ -10,18 +10,36 @@ template <> struct WordOf<16> { typedef uint4 Type; };
 // The widest word that divides an object. Addresses of such objects are aligned to it.
 template <class T> using Word = typename WordOf<sizeof(T) % 16 ? sizeof(T) & (0 - sizeof(T)) : 16>::Type;
 
-template <class T> DEVICE void load(u64 address, T& value) {
-  Word<T> words[sizeof(T) / sizeof(Word<T>)];
-  UNROLL for (u32 k = 0; k < sizeof(T) / sizeof(Word<T>); k++) words[k] = __ldg((const Word<T>*)address + k);
-  memcpy(&value, words, sizeof(T));
+// Takes words apart. Left to itself, the compiler spends two instructions on each byte.
+template <class Words, class T> DEVICE void unpack(const Words& words, T& value) { memcpy(&value, words, sizeof(T)); }
+
+template <class Words, class T, int N> DEVICE void unpack(const Words& words, T (&values)[N][1]) {
+  if constexpr (sizeof(T) > 1 || is_signed<T> || N < 4) memcpy(values, words, sizeof values);
+  else {
+    u32 quads[N / 4];
+    memcpy(quads, words, N);
+    UNROLL for (int k = 0; k < N; k++) {
+      const u32 byte = __byte_perm(quads[k / 4], 0, 0x4440 + k % 4);
+      __builtin_assume(byte <= T(255));
+      const u8 narrow = byte;
+      memcpy(values[k], &narrow, 1);
+    }
+  }
 }
 
+// What is read ONCE leaves the cache first, which keeps a fold's partial results there.
+template <bool ONCE = false, class T> DEVICE void load(u64 address, T& value) {
+  Word<T> words[sizeof(T) / sizeof(Word<T>)];
+  const Word<T>* source = (const Word<T>*)address;
+  UNROLL for (u32 k = 0; k < sizeof(T) / sizeof(Word<T>); k++) words[k] = ONCE ? __ldcs(source + k) : __ldg(source + k);
+  unpack(words, value);
+}
+
+// The compiler may split a plain assignment into narrow stores, which halves the rate.
 template <class T> DEVICE void store(u64 address, const T& value) {
   Word<T> words[sizeof(T) / sizeof(Word<T>)];
-  Word<T>* target = (Word<T>*)address;
-  __builtin_assume(__isGlobal(target));
   memcpy(words, &value, sizeof(T));
-  UNROLL for (u32 k = 0; k < sizeof(T) / sizeof(Word<T>); k++) target[k] = words[k];
+  UNROLL for (u32 k = 0; k < sizeof(T) / sizeof(Word<T>); k++) __stwb((Word<T>*)address + k, words[k]);
 }
 
 // Reads narrow records from any address as whole words, and nothing past the last valid one.
@@ -39,7 +57,7 @@ template <class Record, int N> DEVICE void load_shifted(u64 address, int valid, 
     if (k < COUNT && (4 * k + 4 <= valid * sizeof(Record) || 4 * k + 4 <= bytes)) load(start + 4 * k, words[k]);
   }
   UNROLL for (int k = 0; k < COUNT; k++) words[k] = __funnelshift_r(words[k], words[k + 1], 8 * shift);
-  memcpy(values, words, sizeof values);
+  unpack(words, values);
 }
 
 // Reads a table of `count` values, giving 0 past its end.
@@ -50,10 +68,11 @@ template <class T> DEVICE T table_value(u64 address, u64 count, u64 index) {
 }
 
 // How the records of a thread's adjacent positions lie.
-// PACKED and ADJACENT ones touch, and PACKED ones start on a word. STEPPED ones lie evenly apart.
+// PACKED and ADJACENT ones touch, and PACKED ones start on a word.
+// REPEATED ones are one record, and STEPPED ones lie evenly apart.
 // STAGED is for wide records, one to a thread: the whole warp moves its 32 through shared memory.
 // TURNED is for a transpose, where neighbouring lanes lie far apart: the warp reads its tile by rows.
-enum Access { PACKED, ADJACENT, STEPPED, SCATTERED, STAGED, TURNED };
+enum Access { PACKED, ADJACENT, REPEATED, STEPPED, SCATTERED, STAGED, TURNED };
 
 // A warp's records in shared memory, each padded to an odd length to spread the banks.
 template <class T, int WIDTH> struct Stage {
@@ -103,7 +122,7 @@ template <class Record, int N> DEVICE void read_turned(u64 address, index_t corn
 
 // A layout of RANK axes; 0 is one axis of stride 1. The words at PLACE are the address, the offset
 // and the strides, and those at EXTENTS a Divider for each axis but the last.
-template <int RANK, Access ACCESS, int PLACE, int EXTENTS> struct Port {
+template <int RANK, Access ACCESS, int PLACE, int EXTENTS, bool ONCE> struct Port {
   static DEVICE index_t stride(const Args& args, int axis) { return RANK ? args.words[PLACE + 2 + axis] : 1; }
 
   static DEVICE index_t index(const Args& args, index_t position) {
@@ -118,7 +137,7 @@ template <int RANK, Access ACCESS, int PLACE, int EXTENTS> struct Port {
   // The index of position `first + k`. Past `valid` it repeats the last, which is safe to read.
   static DEVICE index_t nth(const Args& args, index_t first, int k, int valid) {
     k = wm_min(k, valid - 1);
-    return ACCESS == SCATTERED ? index(args, first + k) : index(args, first) + k * (ACCESS <= ADJACENT ? 1 : stride(args, 0));
+    return ACCESS == SCATTERED ? index(args, first + k) : index(args, first) + k * (ACCESS <= ADJACENT ? 1 : ACCESS == REPEATED ? 0 : stride(args, 0));
   }
 
   template <class Record> static DEVICE u64 address(const Args& args, index_t index) {
@@ -134,11 +153,11 @@ template <int RANK, Access ACCESS, int PLACE, int EXTENTS> struct Port {
     if constexpr (ACCESS == STAGED) return read_staged(args, first, address<Record>(args, index(args, first / 32 * 32)), values[0]);
     if constexpr (ACCESS == TURNED && N > 1)
       return read_turned(args.words[PLACE], index(args, first / (32 * N) * (32 * N)), stride(args, 0), stride(args, 1), values);
-    if (ACCESS == PACKED && valid == N) return load(address<Record>(args, index(args, first)), values);
+    if (ACCESS == PACKED && valid == N) return load<ONCE>(address<Record>(args, index(args, first)), values);
     if constexpr (ACCESS <= ADJACENT) {
       const u64 start = address<Record>(args, index(args, first));
       if constexpr (sizeof(Record) < 4 && sizeof values >= 4) return load_shifted(start, valid, values);
-      UNROLL for (int k = 0; k < N; k++) load(start + wm_min(k, valid - 1) * sizeof(Record), values[k]);
+      UNROLL for (int k = 0; k < N; k++) load<ONCE>(start + wm_min(k, valid - 1) * sizeof(Record), values[k]);
     } else {
       UNROLL for (int k = 0; k < N; k++) load(address<Record>(args, nth(args, first, k, valid)), values[k]);
     }

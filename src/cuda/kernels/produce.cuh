@@ -1,5 +1,18 @@
 // Computes a thread's items from the generated `fetch` and `evaluate`.
 
+// A program of one byte has only 256 results, which each block works out before it starts.
+DEVICE Lane tabulate(const Args& args) {
+  Lane lane;
+#if TABULATED
+  Lane trial;
+  trial.tabulating = true;
+  NO_UNROLL for (u32 byte = threadIdx.x; byte < 256; byte += blockDim.x) table[byte] = entry_for(args, trial, byte);
+  // A byte for which it fails may not occur, so then every element is computed by itself.
+  lane.tabulated = !(__syncthreads_or(trial.stopped) && TABLE_MAY_FAIL);
+#endif
+  return lane;
+}
+
 DEVICE Item item_at(const Args& args, Lane& lane, index_t position) {
   Batch<1> batch;
   fetch(args, position, 1, batch);
@@ -22,6 +35,7 @@ DEVICE void produce(const Args& args, Lane& lane, index_t first, index_t step, i
 #if ROLLED
   produce_rolled(args, lane, first, step, valid, items);
 #else
+  if (TABULATED && !lane.tabulated) return produce_rolled(args, lane, first, step, valid, items);
   // So many calls of the general power would be slow to compile, and no faster to run.
   constexpr bool ROLLS_ANY = HAS_EXPONENTS && ROWS * VECTOR > 16;
   if (ROLLS_ANY && !has_small_powers(args) && !has_fractional_powers(args)) return produce_rolled(args, lane, first, step, valid, items);
@@ -64,6 +78,19 @@ DEVICE Item fold_vector(const Args& args, Lane& lane, int valid, Item (&items)[V
       if (k + distance < valid) items[k] = combine(args, lane, items[k], items[k + distance]);
   }
   return items[0];
+}
+
+// Folds the totals of a block's first `warps` warps into those of its first.
+template <int N> DEVICE void join_team(const Args& args, Lane& lane, int warps, Item (&total)[N]) {
+  constexpr int OTHERS = 32 * (TEAM - 1);
+  Item* own = (Item*)(shared_memory + 2 * TEAM * STAGE_BYTES) + threadIdx.x;
+  if (threadIdx.x >= 32) {
+    UNROLL for (int k = 0; k < N; k++) own[k * OTHERS - 32] = total[k];
+  }
+  __syncthreads();
+  NO_UNROLL for (int other = 0; threadIdx.x < 32 && other < warps - 1; other++) {
+    UNROLL for (int k = 0; k < N; k++) total[k] = combine(args, lane, total[k], own[k * OTHERS + 32 * other]);
+  }
 }
 #endif
 

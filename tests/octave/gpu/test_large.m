@@ -26,3 +26,14 @@ function test_a_scan_past_32_bits()
     running = warpmex.scan(@plus, warpArray(x));
     assert(sum(running), 3 * count + 8);
 end
+
+function test_positions_of_bytes_past_24_bits()
+    for rows = [1, 3, 16]
+        x = zeros(rows, 2^24 + 9, 'int8');
+        x(:, [5, end - 1]) = -128;
+        x(end, [end - 3, end]) = 127;
+        agree({@(x) nthargout(2, @max, [x; x(end, :)], [], 2), @(x) nthargout(2, @min, [x; x(1, :)], [], 2)}, {x});
+        [value, column] = max(warpArray(x), [], 2);
+        assert({gather(value(end)), gather(column(end))}, {int8(127), 2^24 + 6});
+    end
+end

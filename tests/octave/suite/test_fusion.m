@@ -108,3 +108,23 @@ function test_random_expressions()
         end
     end
 end
+
+function test_functions_of_one_byte()
+    % On a GPU, arrays of this size look their results up in a table.
+    bytes = uint8(mod((0:2^17 + 40)' * 7, 256));
+    gamma_corrected = @(x) uint8(255 * (double(x) / 255).^0.45);
+    agree({gamma_corrected, @(x) x / 3}, {bytes});
+    agree(@(x) x.^3, {typecast(bytes, 'int8')});
+    G = warpArray(bytes);
+    same(arrayfun(@(x) x * 0.7, G), bytes * 0.7);
+    same(sum(G.^2), sum(bytes.^2));
+    same(sum(reshape(G(2:end), 8, []) * 1.5, 2), sum(reshape(bytes(2:end), 8, []) * 1.5, 2));
+end
+
+function test_only_bytes_that_occur_can_fail()
+    bytes = uint8(10 + mod((0:2^17)', 200));
+    root = @(x) sqrt(double(x) - 10);
+    same(root(warpArray(bytes)), root(bytes));
+    bytes([70001, 90001]) = [7, 3];
+    raises('domain', @() gather(root(warpArray(bytes))), '-3', 'element 70001');
+end

@@ -79,3 +79,10 @@ function test_complex_results_of_real_arrays_are_errors()
     end
     raises('type', @() erf(warpArray([1i, 2])));
 end
+
+function test_erf_between_and_at_every_knot()
+    knots = (0:780)' / 128;
+    x = [knots; knots - eps(knots); knots + rand(size(knots)) / 128; rand(2000, 1) / 32; 2.^-(0:1074)'];
+    agree(@erf, {[x; -x]}, 2);
+    same(1 ./ erf(warpArray([-0, 0])), [-Inf, Inf]);
+end

@@ -165,3 +165,22 @@ function test_a_sum_has_the_same_bits_fused_or_stored()
         end
     end
 end
+
+function test_sums_of_narrow_values_made_double()
+    mask = rand(37, 41) > 0.6;
+    for x = {mask, int8(127 * randn(37, 41)), uint16(65535 * rand(37, 41))}
+        agree({@(x) sum(double(x), 2), @(x) sum(abs(double(x)).^2), @(x) mean(double(x))}, x);
+    end
+    for exponent = {4, 0.5, 0, -1, NaN, Inf, single(2), double(1:41 > 9)}
+        agree(@(x) sum(abs(x).^exponent{1}), {mask});
+    end
+    same(sum(warpArray(mask(:, 1)).^(2 * warpArray.ones(1, 3))), repmat(nnz(mask(:, 1)), 1, 3));
+    same(sum(double(warpArray(int8([100, 100]))), 'native'), 200);
+end
+
+function test_long_segments_that_warps_share()
+    for shape = {[1025, 3], [4099, 2], [130, 17], [129, 83, 2], [5, 4001], [259, 67]}
+        x = single(randi(50, shape{1}));
+        agree({@sum, @(x) sum(x, 2), @(x) nthargout(2, @max, x), @(x) nthargout(2, @min, x, [], 2)}, {x});
+    end
+end

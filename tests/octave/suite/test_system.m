@@ -57,8 +57,10 @@ end
 function test_timeit_evaluates_lazy_results()
     G = warpArray(rand(100));
     before = counter('Launches');
+    start = tic();
     [seconds, in_kernels] = warpmex.timeit(@() G + 1);
-    assert(counter('Launches') - before >= 4 && in_kernels > 0 && in_kernels < seconds);
+    % Each is the median of its own three runs or more, so two of those took as long.
+    assert(counter('Launches') - before >= 7 && in_kernels > 0 && 2 * (in_kernels + seconds) < toc(start));
     raises('argument', @() warpmex.timeit(3));
 end
 

@@ -7,13 +7,16 @@ use crate::cpu::LANES;
 use crate::cpu::direct::Direct;
 use crate::cpu::machine::Mask;
 use crate::cpu::ports::Positions;
-use crate::device::{Pass, Span};
+use crate::device::{Action, Pass, Span};
 use crate::error::Result;
 use crate::ir::Primitive;
 use crate::types::Class;
 
 /// Lanes along a later dimension are worth a loop from this many.
 const LEAST_INNER: usize = 32;
+
+/// The elements that `any` and `all` try first, since those often settle it.
+const GLANCE: usize = 16;
 
 /// The loops for an operator, and the length of a segment, if a span suits them.
 pub fn plan(
@@ -45,6 +48,17 @@ const TOTALS: usize = 1;
 const RUNNING: usize = 0;
 
 impl Worker<'_> {
+    /// The total that no further element can change, if elements may be left unread.
+    fn settled_total(&self) -> Option<u8> {
+        let Action::Fold { combine, .. } = &self.stream.action else { return None };
+        let silent = self.stream.stages.iter().all(|stage| stage.program.sites.is_empty());
+        match combine.program.as_primitive().filter(|_| silent)? {
+            (Primitive::Or, Class::Logical) => Some(1),
+            (Primitive::And, Class::Logical) => Some(0),
+            _ => None,
+        }
+    }
+
     /// Leaves the items of adjacent positions in `values`. Returns false if one of them failed.
     fn produce_run(&mut self, first: usize, count: usize) -> Result<bool> {
         let mut mask = Mask::full(count);
@@ -85,12 +99,20 @@ impl Worker<'_> {
             self.hold_carries(pass, units.clone(), TOTALS);
         }
         let per_chunk = (LANES / length).max(1);
+        let settled = self.settled_total().filter(|_| per_chunk == 1);
+        let glance = if settled.is_some() { GLANCE } else { LANES };
         for unit in units.clone().step_by(per_chunk) {
             let (segment, columns) = (unit % pass.segments, per_chunk.min(units.end - unit));
             let (start, _, count) = pass.segment(segment);
-            for offset in (0..count).step_by(LANES) {
-                let (first, piece) =
-                    (unit / pass.segments * length + start + offset, LANES.min(count - offset));
+            for offset in [0].into_iter().chain((glance..count).step_by(LANES)) {
+                // SAFETY: the first piece has left this unit's total, a logical, in its lane.
+                if offset > 0
+                    && settled.is_some_and(|end| unsafe { *totals.add(unit - units.start) } == end)
+                {
+                    break;
+                }
+                let first = unit / pass.segments * length + start + offset;
+                let piece = if offset == 0 { glance } else { LANES }.min(count - offset);
                 if !self.produce_run(first, piece * columns)? {
                     continue;
                 }
@@ -140,7 +162,16 @@ impl Worker<'_> {
         if carried {
             self.hold_carries(pass, units.clone(), RUNNING);
         }
+        let settled = self.settled_total();
         for row in 0..rows {
+            let running = self.held.get(RUNNING);
+            // SAFETY: it is called once the first row has left a logical in each lane.
+            let totals = || unsafe { std::slice::from_raw_parts(running, count) };
+            if row.is_power_of_two()
+                && settled.is_some_and(|end| totals().iter().all(|&total| total == end))
+            {
+                break;
+            }
             let first = (line / pass.segments * length + start + row) * inner + units.start % inner;
             if !self.produce_run(first, count)? {
                 continue;

@@ -86,3 +86,11 @@ function test_erf_between_and_at_every_knot()
     agree(@erf, {[x; -x]}, 2);
     same(1 ./ erf(warpArray([-0, 0])), [-Inf, Inf]);
 end
+
+function test_hypot_at_every_scale()
+    for name = {'double', 'single'}
+        x = cast((1 + rand(2098, 1)) .* 2.^(-1075:1022)', name{1});
+        agree({@hypot, @(x, y) abs(complex(y, x))}, {x, x .* rand(size(x))}, 1);
+        same(hypot(warpArray(x), x / 3), gather(hypot(x / 3, warpArray(x))));
+    end
+end

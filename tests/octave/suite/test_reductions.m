@@ -184,3 +184,13 @@ function test_long_segments_that_warps_share()
         agree({@sum, @(x) sum(x, 2), @(x) nthargout(2, @max, x), @(x) nthargout(2, @min, x, [], 2)}, {x});
     end
 end
+
+function test_any_and_all_look_as_far_as_they_must()
+    for place = [1, 16, 17, 1040, 1041, 9001]
+        x = false(9001, 40);
+        x(place, 2:end) = true;
+        agree({@any, @(x) all(~x), @(x) any(x', 2), @(x) all(~x', 2)}, {x});
+        agree({@(x) any(x', 2), @(x) all(~x', 2)}, {x(:, 2:end)});
+    end
+    raises('domain', @() any(sqrt(warpArray([ones(5000, 1); -1]))), 'element 5001');
+end

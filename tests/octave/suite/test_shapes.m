@@ -18,7 +18,8 @@ end
 
 function test_large_transposes()
     like_host({'y = x.''', 'y = x.'' + x(1)', 'y = [x, x].'''}, ...
-              {single(rand(288, 256)), rand(301, 259), uint8(rand(512, 130) * 255)});
+              {single(rand(288, 256)), rand(301, 259), single(rand(259, 333)), uint8(rand(512, 130) * 255), ...
+               uint8(rand(259, 333) * 255)});
     like_host({'y = permute(x, [3 1 2])', 'y = permute(x, [3 2 1])', 'y = permute(x, [2 1 3])'}, {rand(70, 33, 41)});
 end
 

@@ -30,38 +30,44 @@ pub struct Bases {
     pub sites: usize,
 }
 
-/// The expression for a register that is an argument of the launch, or a cast of one.
-fn argument(program: &Program, bases: Bases, reg: Reg) -> Option<String> {
-    let class = type_name(program.class(reg));
+/// A power's exponent that is an argument of the launch, or a cast of one.
+pub struct FixedExponent {
+    pub class: Class,
+    pub expression: String,
+    /// The uniform that it comes from, with that uniform's class.
+    pub uniform: (usize, Class),
+}
+
+fn argument(program: &Program, bases: Bases, reg: Reg) -> Option<FixedExponent> {
+    let class = program.class(reg);
+    let name = type_name(class);
     if let Origin::Uniform(slot) = program.registers[reg.0].origin {
-        return Some(format!("from_bits<{class}>(args.words[{}])", bases.uniforms + slot));
+        let expression = format!("from_bits<{name}>(args.words[{}])", bases.uniforms + slot);
+        return Some(FixedExponent { class, expression, uniform: (slot, class) });
     }
     program.body.iter().find_map(|statement| match statement {
         Statement::Cast { target, source }
             if *target == reg && program.class(*source).is_float() =>
         {
-            Some(format!("wm_cast<{class}>({})", argument(program, bases, *source)?))
+            let source = argument(program, bases, *source)?;
+            let expression = format!("wm_cast<{name}>({})", source.expression);
+            Some(FixedExponent { class, expression, ..source })
         }
         _ => None,
     })
 }
 
-/// The class and expression of a power's exponent, if it is an argument of the launch.
-fn fixed_exponent(
-    program: &Program,
-    bases: Bases,
-    statement: &Statement,
-) -> Option<(Class, String)> {
+fn fixed_exponent(program: &Program, bases: Bases, statement: &Statement) -> Option<FixedExponent> {
     let exponent = match statement {
         Statement::Apply { primitive: Primitive::Pow, operands, .. } => operands[1],
         Statement::Apply { primitive: Primitive::IsSmallPower, operands, .. } => operands[0],
         _ => return None,
     };
-    Some((program.class(exponent), argument(program, bases, exponent)?))
+    argument(program, bases, exponent)
 }
 
 /// The exponents for which `Lane::exponents` speaks.
-pub fn fixed_exponents(program: &Program, bases: Bases) -> impl Iterator<Item = (Class, String)> {
+pub fn fixed_exponents(program: &Program, bases: Bases) -> impl Iterator<Item = FixedExponent> {
     program.body.iter().filter_map(move |statement| fixed_exponent(program, bases, statement))
 }
 

@@ -15,6 +15,8 @@ pub struct Form {
     pub wide: bool,
     pub rolled: bool,
     pub light: bool,
+    /// Whether it is only for exponents of 2, 3 and 4, which leaves room for more threads.
+    pub small_powers: bool,
     pub words: usize,
     /// The shared memory that each thread has for staged ports.
     pub stage_bytes: usize,
@@ -144,13 +146,15 @@ fn reading(form: &Form, stream: &Stream) -> String {
         .collect();
     let all = |test: &str, applies: bool| {
         let tests: Vec<String> =
-            exponents.iter().map(|(_, exponent)| format!("{test}({exponent})")).collect();
+            exponents.iter().map(|exponent| format!("{test}({})", exponent.expression)).collect();
         if applies && !tests.is_empty() { tests.join(" & ") } else { "false".into() }
     };
     let has_exponents = !exponents.is_empty();
-    let small = all("wm_is_small_power", true);
-    let fractional =
-        all("wm_is_modest_fraction", exponents.iter().all(|&(class, _)| class == Class::Single));
+    let small = if form.small_powers { "true".into() } else { all("wm_is_small_power", true) };
+    let fractional = all(
+        "wm_is_modest_fraction",
+        exponents.iter().all(|exponent| exponent.class == Class::Single),
+    );
     format!(
         "{table}#define HAS_EXPONENTS {has_exponents}\nDEVICE bool has_small_powers(const Args& args) {{ return {small}; }}\n\
          DEVICE bool has_fractional_powers(const Args& args) {{ return {fractional}; }}\n\n\

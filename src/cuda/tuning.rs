@@ -23,8 +23,9 @@ pub const ITEM_BYTES: usize = 128;
 /// The most program weight that is unrolled into one thread; past it, compiling gets slow. | H100
 pub const UNROLLED_WEIGHT: usize = 800;
 /// Up to this weight a program is copied once more, to leave out the tests for a ragged end.
-/// The second is for huge arrays, which repay the longer compilation. | H100
+/// The second is for huge arrays. | H100
 pub const LIGHT_WEIGHT: [usize; 2] = [20, 64];
+/// From this size, an array repays longer or further compilations. | H100
 pub const HUGE_ELEMENTS: usize = 1 << 24;
 /// The most elements that a thread of a fold takes at once. | H100
 pub const MOST_AT_ONCE: usize = 64;

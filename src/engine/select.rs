@@ -46,7 +46,7 @@ impl Engine {
             let device = Device::new(backend)?;
             Ok(Self { device, dialect, hosted: false, newer_octave: false, reason, gpu })
         };
-        let cpu = |reason| engine(Box::new(Cpu::default()), reason, None);
+        let cpu = |reason| engine(Box::<Cpu>::default(), reason, None);
         let (index, reason) = match choice {
             Choice::Cpu => return cpu(format!("chosen by {chooser}")),
             Choice::Gpu(index) => (index, format!("chosen by {chooser}")),

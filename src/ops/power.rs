@@ -48,7 +48,7 @@ fn real_power<'b>(name: &str, x: Val<'b>, exponent: Val<'b>) -> Val<'b> {
     }
     // Past 2^24 every single is even, but the sign belongs to the exponent as given.
     let signed = builder.var(result);
-    builder.when(y.abs().ge(2f64.powi(24)), || {
+    builder.when(y.abs().ge(2f64.powi(24)) & !y.apply(Primitive::IsSmallPower), || {
         signed.set(result.unless(is_odd(exponent), result.copysign(x)))
     });
     signed.get()

@@ -105,10 +105,9 @@ impl Worker<'_> {
             let (segment, columns) = (unit % pass.segments, per_chunk.min(units.end - unit));
             let (start, _, count) = pass.segment(segment);
             for offset in [0].into_iter().chain((glance..count).step_by(LANES)) {
-                // SAFETY: the first piece has left this unit's total, a logical, in its lane.
-                if offset > 0
-                    && settled.is_some_and(|end| unsafe { *totals.add(unit - units.start) } == end)
-                {
+                // SAFETY: it is called once the first piece has left a logical in this unit's lane.
+                let is_total = |end| unsafe { *totals.add(unit - units.start) == end };
+                if offset > 0 && settled.is_some_and(is_total) {
                     break;
                 }
                 let first = unit / pass.segments * length + start + offset;

@@ -37,3 +37,27 @@ function test_positions_of_bytes_past_24_bits()
         assert({gather(value(end)), gather(column(end))}, {int8(127), 2^24 + 6});
     end
 end
+
+function test_reductions_of_random_shapes()
+    rand('state', 8);
+    classes = {'uint8', 'logical', 'single', 'int16', 'double'};
+    for trial = 1:60
+        count = 2^(10 + 14 * rand());
+        cuts = sort([rand(1, 2), 1]).^2;
+        shape = max(2, round(count.^diff([0, cuts])));
+        x = cast(floor(2.1 * rand(shape(randperm(3))).^4), classes{mod(trial, 5) + 1});
+        [G, inside] = deal(warpArray(x), {randi(2):rows(x), ':', ':'});
+        [G, x, dimension] = deal(G(inside{:}), x(inside{:}), randi(3));
+        label = sprintf('%s %s along %d', class(x), mat2str(size(x)), dimension);
+        same(sum(G, dimension), sum(x, dimension), 0, label);
+        [m, i] = max(G, [], dimension);
+        assert(isequal(nthargout(1:2, @gather, m, i), nthargout(1:2, @max, x, [], dimension)), label);
+    end
+end
+
+function test_powers_of_huge_arrays()
+    x = single(mod(1:2^24 + 3, 5));
+    for exponent = {2, 3, single(4), 2.5, 5}
+        agree({@(x) x.^exponent{1}, @(x) x.^2 + x.^exponent{1}, @(x) int32(x).^exponent{1}}, {x}, 4);
+    end
+end

@@ -59,6 +59,7 @@ pub struct Arrangement {
     pub request: Request,
     /// How many of the first stages are looked up in a table.
     pub tabulated: usize,
+    pub small_powers: bool,
     /// Whether its inputs should leave the cache before its results.
     pub streams: bool,
     /// Whether the program stands once in a loop, and not once for each element.
@@ -109,6 +110,7 @@ impl Arrangement {
             rows,
             request: Request::new(Extent::Threads(threads), STREAM_BLOCK),
             tabulated: 0,
+            small_powers: false,
             streams: false,
             rolled: false,
             light: false,
@@ -137,6 +139,8 @@ impl Arrangement {
             rolled: at_once > 1 && at_once > load.most_unrolled(),
             light: vector > 1 && (load.weight <= light_weight || load.narrowest_read < 4),
             tabulated: load.tabulated,
+            // Across rows, the test of the exponent usefully keeps all loads ahead of the arithmetic.
+            small_powers: load.small_powers && !matches!(chosen.skeleton, Skeleton::Across { .. }),
             ..chosen
         }
     }

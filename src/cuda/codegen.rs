@@ -22,7 +22,7 @@ pub fn type_name(class: Class) -> &'static str {
 }
 
 /// Where a stage finds its share of the launch's words, and how its sites are numbered.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Bases {
     pub uniforms: usize,
     /// Each table has an address and a count.

@@ -1,11 +1,15 @@
 //! What a stream's elements cost, and so how many a thread can take at once.
 
+use super::codegen::{Bases, fixed_exponents};
 use super::passes::power_of_two_within;
 use super::tuning::*;
-use crate::device::{Input, Port, Stage, Stream};
+use crate::device::{Action, Input, Port, Stage, Stream};
+use crate::types::Scalar;
 
 pub struct Load {
     pub tabulated: usize,
+    /// Whether the array is huge, and every exponent is 2, 3 or 4.
+    pub small_powers: bool,
     /// Of the stages that are not tabulated.
     pub weight: usize,
     pub read_bytes: usize,
@@ -32,13 +36,31 @@ fn tabulated(stream: &Stream) -> Option<usize> {
     .then_some(last + 1)
 }
 
+fn has_only_small_powers(stream: &Stream) -> bool {
+    let mut exponents = (stream.stages.iter())
+        .flat_map(|stage| {
+            fixed_exponents(&stage.program, Bases::default()).map(|exponent| {
+                let (slot, class) = exponent.uniform;
+                Scalar::from_bits(class, stage.uniforms[slot]).to_f64()
+            })
+        })
+        .peekable();
+    exponents.peek().is_some() && exponents.all(|exponent| [2.0, 3.0, 4.0].contains(&exponent))
+}
+
 impl Load {
     pub fn of(stream: &Stream) -> Self {
         let read = || stream.ports_read().map(Port::record_bytes);
         let tabulated = tabulated(stream).unwrap_or(0);
+        let small_powers = stream.count >= HUGE_ELEMENTS && has_only_small_powers(stream);
+        let whole = weight(&stream.stages[tabulated..]);
+        // A map is at the memory's rate without more unrolling.
+        let lighter = small_powers && !matches!(stream.action, Action::Map);
+        let left_out = if lighter { GENERAL_POWER_WEIGHT.min(whole * 3 / 4) } else { 0 };
         Self {
             tabulated,
-            weight: weight(&stream.stages[tabulated..]).max(1),
+            small_powers,
+            weight: (whole - left_out).max(1),
             read_bytes: read().sum(),
             written_bytes: stream.outputs.iter().map(Port::record_bytes).sum::<usize>().max(1),
             narrowest_read: read().fold(WORD_BYTES, usize::min),

@@ -4,13 +4,12 @@
 use super::Kernel;
 use super::abi::divider;
 use super::arrangement::{Arrangement, Vectors, is_tile};
-use super::codegen::{Bases, fixed_exponents};
+use super::codegen::Bases;
 use super::planner::Request;
 use super::stream_source::{self, Access, Form, PortForm};
-use super::tuning::HUGE_ELEMENTS;
 use crate::device::{Action, Input, Port, Stream};
 use crate::ir::fingerprint;
-use crate::types::{Class, Layout, Scalar};
+use crate::types::{Class, Layout};
 
 fn access(layout: &Layout, vectors: Vectors) -> Access {
     match layout.axes()[0].stride {
@@ -84,18 +83,6 @@ fn stage_bytes(port: &Port) -> usize {
     }
 }
 
-fn has_only_small_powers(stream: &Stream, bases: &[(u128, Bases)]) -> bool {
-    let mut exponents = (stream.stages.iter().zip(bases))
-        .flat_map(|(stage, &(_, bases))| {
-            fixed_exponents(&stage.program, bases).map(|exponent| {
-                let (slot, class) = exponent.uniform;
-                Scalar::from_bits(class, stage.uniforms[slot]).to_f64()
-            })
-        })
-        .peekable();
-    exponents.peek().is_some() && exponents.all(|exponent| [2.0, 3.0, 4.0].contains(&exponent))
-}
-
 pub fn kernel(stream: &Stream) -> Kernel<'_> {
     // 32-bit indices leave room for the last block to run past the end.
     let layouts = stream
@@ -139,7 +126,7 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         _ => Vec::new(),
     };
     let mut sites = 0;
-    let stages: Vec<_> = (stream.all_stages())
+    let stages = (stream.all_stages())
         .map(|stage| {
             let uniforms = packer.push(stage.uniforms.iter().copied());
             let tables = packer.push(
@@ -162,7 +149,7 @@ pub fn kernel(stream: &Stream) -> Kernel<'_> {
         wide,
         rolled: plan.rolled,
         light: plan.light,
-        small_powers: stream.count >= HUGE_ELEMENTS && has_only_small_powers(stream, &stages),
+        small_powers: plan.small_powers,
         words: packer.words.len(),
         stage_bytes,
         inputs,

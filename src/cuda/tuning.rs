@@ -27,6 +27,8 @@ pub const UNROLLED_WEIGHT: usize = 800;
 pub const LIGHT_WEIGHT: [usize; 2] = [20, 64];
 /// From this size, an array repays longer or further compilations. | H100
 pub const HUGE_ELEMENTS: usize = 1 << 24;
+/// What a program weighs less, if its exponents are known to be small. | H100
+pub const GENERAL_POWER_WEIGHT: usize = 40;
 /// The most elements that a thread of a fold takes at once. | H100
 pub const MOST_AT_ONCE: usize = 64;
 /// The warps that share a long segment; 8 gain under 1%. | H100

@@ -2,6 +2,9 @@
 // warps, shares a segment, and in each round every lane takes VECTOR adjacent elements. Counts of
 // valid elements stand in for an identity, so any associative operator will do.
 
+// A partial vector of so many elements costs three whole ones, so lanes take its elements singly.
+constexpr bool SPREADS_REST = !KEEPS_ORDER && VECTOR >= 16;
+
 struct Group {
   int lane, lanes;
   // The lane of the warp where the group starts.
@@ -22,12 +25,26 @@ struct Group {
     length = thread < args.count ? wm_min(index_t(args.run), index_t(args.length) - start) : 0;
   }
 
-  DEVICE u32 offset(int round) const { return (round * lanes + lane) * VECTOR; }
+  // Where the segment's pieces start. Each lane has one in each round.
+  DEVICE u32 start_of(u32 piece) const {
+    return SPREADS_REST && piece > length / VECTOR ? piece + length / VECTOR * (VECTOR - 1) : piece * VECTOR;
+  }
 
-  DEVICE int valid(int round) const { return wm_min(wm_subtract(length, offset(round)), u32(VECTOR)); }
+  DEVICE u32 offset(int round) const { return start_of(round * lanes + lane); }
+
+  DEVICE int valid(int round) const {
+    const u32 left = wm_subtract(length, offset(round));
+    return wm_min(left, SPREADS_REST && left < VECTOR ? 1u : VECTOR);
+  }
 
   // Whether the lane `distance` further on has an element in this round.
-  DEVICE bool has(int round, int distance) const { return offset(round) + distance * VECTOR < length; }
+  DEVICE bool has(int round, int distance) const { return start_of(round * lanes + lane + distance) < length; }
+
+  DEVICE int busy_warps() const {
+    int warps = 1;
+    UNROLL for (int warp = 1; warp < TEAM; warp++) warps += start_of(32 * warp) < length;
+    return warps;
+  }
 };
 
 #if !SCAN
@@ -54,10 +71,10 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
       total[0] = row == 0 && round == 0 ? folded : combine(args, lane, total[0], folded);
     }
   }
-  NO_UNROLL for (; round < int(args.rounds); round++) {
+  NO_UNROLL for (; SPREADS_REST ? group.valid(round) > 0 : round < int(args.rounds); round++) {
     Item items[1][VECTOR] = {};
     int count = group.valid(round);
-    if (count) for_valid(count, [&](int valid) {
+    if (count) for_valid(count, SPREADS_REST ? 1 : count, [&](int valid) {
       produce(args, lane, group.first + group.offset(round), 0, valid, items);
       fold_vector(args, lane, valid, items[0]);
     });
@@ -66,7 +83,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
     else if (count && (!KEEPS_ORDER || group.lane == 0)) total[0] = combine(args, lane, total[0], items[0][0]);
   }
   if (!KEEPS_ORDER) join_lanes(args, lane, group, 0, total[0]);
-  if (!KEEPS_ORDER && args.teamed) join_team(args, lane, wm_min(int((group.length - 1) / (32 * VECTOR)) + 1, TEAM), total);
+  if (!KEEPS_ORDER && args.teamed) join_team(args, lane, group.busy_warps(), total);
   if (group.lane == 0 && group.length) finish_and_store(args, lane, group.number, 1, total);
 }
 

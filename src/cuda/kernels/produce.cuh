@@ -94,8 +94,9 @@ template <int N> DEVICE void join_team(const Args& args, Lane& lane, int warps, 
 }
 #endif
 
-// Calls `work(valid)`. A light program gets a second copy for whole vectors, with no tests in it.
-template <class Work> DEVICE void for_valid(int valid, Work work) {
+// Calls `work(valid)`, where `valid` is VECTOR or `partial`. A light program gets a second copy
+// for whole vectors, with no tests in it.
+template <class Work> DEVICE void for_valid(int valid, int partial, Work work) {
   if (LIGHT && valid == VECTOR) work(VECTOR);
-  else work(valid);
+  else work(LIGHT ? partial : valid);
 }

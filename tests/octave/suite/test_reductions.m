@@ -194,3 +194,10 @@ function test_any_and_all_look_as_far_as_they_must()
     end
     raises('domain', @() any(sqrt(warpArray([ones(5000, 1); -1]))), 'element 5001');
 end
+
+function test_columns_of_bytes_of_many_lengths()
+    x = uint8(randi(255, 9000, 3));
+    for count = [9:35, 63:66, 511:514, 527, 1000, 2047:2050, 2100, 8193:8210]
+        agree({@sum, @(x) nthargout(2, @max, x), @(x) nthargout(2, @min, x(:))}, {x(1:count, :)});
+    end
+end

@@ -1,4 +1,4 @@
-// erf in double, at a third of the instructions of CUDA's, and within 2 ulp like it.
+// erf in double, in far fewer instructions than CUDA's, and within 2 ulp like it.
 // ERF_KNOTS holds erf and its slope at each multiple of 1/128 up to 6, where erf rounds to 1.
 
 DEVICE double wm_erf(double x) {

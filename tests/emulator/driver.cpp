@@ -155,7 +155,8 @@ int cuStreamDestroy_v2(Stream* stream) { return delete stream, 0; }
 int cuStreamSynchronize(Stream* stream) { return stream->finish(), injected(__func__); }
 
 int cuStreamQuery(Stream* stream) {
-  MAY_FAIL;
+  // The kernel ends first, or the next call would race with it to a different error.
+  if (int code = injected(__func__)) return stream->finish(), code;
   const bool busy = stream->kernel.valid() && stream->kernel.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;
   return busy ? NOT_READY : stream->finish();
 }

@@ -31,7 +31,7 @@ pub const HUGE_ELEMENTS: usize = 1 << 24;
 pub const GENERAL_POWER_WEIGHT: usize = 40;
 /// The most elements that a thread of a fold takes at once. | H100
 pub const MOST_AT_ONCE: usize = 64;
-/// The warps that share a long segment; 8 gain under 1%. | H100
+/// The warps that share a long segment; 8 gain about 1%. | H100
 pub const TEAM: usize = 4;
 /// From this weight, a program of one byte is looked up in a table. | H100
 pub const TABULATED_WEIGHT: usize = 8;

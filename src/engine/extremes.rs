@@ -79,19 +79,6 @@ impl Search {
         )
     }
 
-    /// That element and its column. The second operand gives positions in a matrix of `rows` rows.
-    pub fn with_column(self, count: usize, rows: usize) -> Result<Fold> {
-        let mut fold = self.with_position(count)?;
-        let (column, _) = stage(&fold.results, |v| {
-            Ok(vec![
-                v[0],
-                (v[1].re / v[1].builder().uniform(Double, 0)).apply(Primitive::Ceil).into(),
-            ])
-        })?;
-        fold.finish.push(Stage { uniforms: vec![(rows as f64).to_bits()], ..column });
-        Ok(fold)
-    }
-
     /// As [`Self::packed`], in the two halves of a double, which compares faster than a `uint64`.
     fn packed_in_double(self) -> Result<Fold> {
         // The least key wins, so that the first of equal values does. Bit 30 makes it a normal number.
@@ -144,6 +131,14 @@ impl Search {
             },
         )
     }
+}
+
+/// Turns a search's linear position in a matrix of `rows` rows into its column.
+pub(super) fn position_to_column(found: &[DType], rows: usize) -> Result<Stage> {
+    let (column, _) = stage(found, |v| {
+        Ok(vec![v[0], (v[1].re / v[1].builder().uniform(Double, 0)).apply(Primitive::Ceil).into()])
+    })?;
+    Ok(Stage { uniforms: vec![(rows as f64).to_bits()], ..column })
 }
 
 fn choose<'b>(take_b: Val<'b>, a: &[Num<'b>], b: &[Num<'b>]) -> Item<'b> {

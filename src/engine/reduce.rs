@@ -1,6 +1,6 @@
 //! The built-in reductions: their classes, their shapes and their empty cases.
 
-use super::extremes::Search;
+use super::extremes::{Search, position_to_column};
 use super::fold::{Along, Fold, Region};
 use super::operators::{self, Accumulation};
 use super::{Array, Engine};
@@ -138,7 +138,21 @@ impl Engine {
             }
             _ => self.summing_region(shape, along)?,
         };
-        let (fold, neutral) = reduction.fold(array, region.span.length, nans, output)?;
+        // A few interleaved rows would need a division to find each element's column, so the
+        // search is by linear position, and only the winners' are divided.
+        let Span { inner, length, outer } = region.span;
+        let few_rows =
+            outer == 1 && (2..FEW_ROWS).contains(&inner) && !inner.is_multiple_of(WIDEST_VECTOR);
+        let (reduction, to_columns) = match reduction {
+            Reduction::Locate { end, linear: false } if few_rows => {
+                (Reduction::Locate { end, linear: true }, true)
+            }
+            other => (other, false),
+        };
+        let (mut fold, neutral) = reduction.fold(array, length, nans, output)?;
+        if to_columns {
+            fold.finish.push(position_to_column(&fold.results, inner)?);
+        }
         if array.count() == 0 {
             self.evaluate(std::slice::from_ref(array))?;
             // With no neutral value, an empty dimension stays empty.
@@ -155,17 +169,6 @@ impl Engine {
             return Ok(fold.results.iter().map(filled).collect());
         }
         let mut operands = vec![self.arranged(array, &region)?];
-        let Span { inner, outer, .. } = region.span;
-        // A few interleaved rows would need a division to find each element's column.
-        if let Reduction::Locate { end, linear: false } = reduction
-            && outer == 1
-            && (2..FEW_ROWS).contains(&inner)
-            && !inner.is_multiple_of(WIDEST_VECTOR)
-        {
-            let search = Search { input: array.dtype(), end, keep_nan: nans == Nans::Include };
-            operands.push(Array::positions(operands[0].shape())?);
-            return self.fold(&search.with_column(array.count(), inner)?, &operands, &region);
-        }
         if let Reduction::Locate { linear, .. } = reduction {
             operands.push(if linear { region.linear_positions() } else { region.positions(0) }?);
         }

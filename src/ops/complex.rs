@@ -15,7 +15,7 @@ fn shifted(z: Num, by: f64) -> Num {
 
 /// `scale * factor`, where a zero factor wins over an infinite scale.
 fn scaled<'b>(scale: Val<'b>, factor: Val<'b>) -> Val<'b> {
-    (scale * factor).unless(factor.eq(0.0), factor)
+    scale.unless(factor.eq(0.0), scale.literal(1.0).copysign(scale)) * factor
 }
 
 pub fn polar<'b>(magnitude: Val<'b>, angle: Val<'b>) -> Num<'b> {
@@ -28,8 +28,9 @@ pub fn divide<'b>(x: Num<'b>, y: Num<'b>) -> Num<'b> {
     let (top, bottom) = (x.unless(flip, swap(x)), y.unless(flip, swap(y)));
     let ratio = (bottom.imag() / bottom.re).unless(bottom.re.eq(0.0), 0.0);
     let scale = bottom.re + bottom.imag() * ratio;
-    let im = (top.imag() - top.re * ratio) / scale;
-    Num::complex((top.re + top.imag() * ratio) / scale, im.unless(flip, -im))
+    // Negating one difference to get the other would give a zero the wrong sign.
+    let im = (top.imag() - top.re * ratio).unless(flip, top.re * ratio - top.imag());
+    Num::complex((top.re + top.imag() * ratio) / scale, im / scale)
 }
 
 pub fn sqrt(z: Num) -> Num {

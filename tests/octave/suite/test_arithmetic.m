@@ -96,7 +96,7 @@ function test_complex_operators()
         agree({@rdivide, @(a, b) real(a) ./ b, @(a, b) a ./ abs(b)}, operands, 4);
     end
     same(warpArray([1 + 1i, 1i]) ./ complex([0, 0], [0, 0]), [complex(Inf, Inf), NaN]);
-    same(max(warpArray(complex(-5, 0)), 2), -5);
+    same(max(warpArray(complex(-5, 0)), 2), complex(-5, 0));
 end
 
 function test_scalars_and_characters_as_operands()

@@ -27,8 +27,8 @@ function test_the_input_is_left_alone()
 end
 
 function test_edges()
-    same(fft(warpArray(zeros(0, 3))), zeros(0, 3));
-    same(fft(warpArray(5)), 5);
+    same(fft(warpArray(zeros(0, 3))), complex(zeros(0, 3)));
+    same(fft(warpArray(5)), complex(5));
     raises('argument', @() fft(warpArray(1:4), -1));
     raises('argument', @() fft(warpArray(1:4), [], 0));
     raises('size', @() fftn(warpArray(1:4), [1, 2, 3]));

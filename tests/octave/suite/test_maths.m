@@ -66,11 +66,13 @@ end
 function test_branch_cuts_follow_the_host()
     x = [-3, -1, -0.5, 0.5, 2];
     for f = handles('sqrt log asin acos acosh')
-        same(f{1}(complex(warpArray(x))), f{1}(x), 8, func2str(f{1}));
+        same(f{1}(complex(warpArray(x))), f{1}(complex(x)), 8, func2str(f{1}));
+        % Of a real array, the host gives each real result an imaginary part of +0.
+        same(f{1}(complex(warpArray(x))) + complex(0, 0), f{1}(x) + complex(0, 0), 8, func2str(f{1}));
     end
     far = [complex(Inf, 1), complex(-2, Inf), complex(Inf, -Inf), 1e300 + 1e300i];
     agree(handles('atan atanh asin acos asinh acosh'), {far}, 4);
-    same(sqrt(warpArray([complex(-4, -0), complex(1, Inf), 0])), [-2i, complex(Inf, Inf), 0]);
+    same(sqrt(warpArray([complex(-4, -0), complex(1, Inf), 0])), [complex(0, -2), complex(Inf, Inf), 0]);
 end
 
 function test_complex_results_of_real_arrays_are_errors()

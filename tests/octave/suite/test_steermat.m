@@ -36,7 +36,8 @@ function test_shapes_and_places()
     assert(class(S), 'warpArray');
     same(S, cat(3, [cos(0.3), sin(0.3); -sin(0.3), cos(0.3)], NaN(2)), 2);
     same(warpmex.steermat([], 3), zeros(4, 4, 0));
-    same(warpmex.steermat(int8(0), 2), full(eye(3)));
+    % Below the diagonal stands minus the sine, which is -0.
+    same(warpmex.steermat(int8(0), 2) + 0, full(eye(3)));
 end
 
 function test_bad_arguments()

@@ -7,19 +7,15 @@ mod abi;
 pub mod plugin;
 
 #[cfg(feature = "engine")]
-mod capi;
-#[cfg(feature = "engine")]
-mod cpu;
-#[cfg(feature = "engine")]
-mod cuda;
-#[cfg(feature = "engine")]
-mod device;
+mod backend;
 #[cfg(feature = "engine")]
 mod engine;
 #[cfg(feature = "engine")]
 mod error;
 #[cfg(feature = "engine")]
-mod gateway;
+mod front;
+#[cfg(feature = "engine")]
+mod functions;
 #[cfg(feature = "engine")]
 mod graph;
 #[cfg(feature = "engine")]
@@ -40,4 +36,4 @@ mod types;
 /// For the build alone; it is no part of the interface.
 #[cfg(feature = "engine")]
 #[doc(hidden)]
-pub use gateway::{catalogue::page as function_page, methods::files as generated_files};
+pub use front::generate::{catalogue::page as function_page, methods::files as generated_files};

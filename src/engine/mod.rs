@@ -2,39 +2,28 @@
 
 mod algebra;
 mod create;
-mod cumulative;
-mod extremes;
-mod fold;
-mod fourier;
-mod functions;
+mod exchange;
 mod index;
-mod kernel;
-mod lending;
-mod operators;
 mod reduce;
 mod rotation;
-mod saved;
-mod scatter;
 mod select;
-mod shapes;
 mod signal;
-mod sort;
 mod user;
 
 use std::sync::Arc;
 
 pub use self::create::seed;
-pub use self::fold::Along;
-pub use self::functions::{Captured, Functions, Pause, Paused, UserCode, UserFunction};
+pub use self::exchange::lending::Strided;
+pub use self::exchange::saved::saved_words;
 pub use self::index::Subscript;
-pub use self::kernel::{Geometry, Recipe, UserKernel};
-pub use self::lending::Strided;
+pub use self::reduce::fold::Along;
 pub use self::reduce::{Nans, Output, Reduction};
 pub use self::rotation::{Conversion, Sequence};
-pub use self::saved::saved_words;
 pub use self::select::Choice;
 pub use self::user::Folding;
-use crate::device::{Buffer, Device, Explanation, Fact, Facts};
+pub use self::user::functions::{Captured, Functions, Pause, Paused, UserCode, UserFunction};
+pub use self::user::kernel::{Geometry, Recipe, UserKernel};
+use crate::backend::{Buffer, Device, Explanation, Fact, Facts};
 use crate::error::{Result, error, fail};
 pub use crate::graph::Array;
 use crate::graph::{self, Formula};

@@ -1,9 +1,9 @@
 //! Chooses the back end. Falling back to the CPU is never silent.
 
 use super::Engine;
-use crate::cpu::Cpu;
-use crate::cuda::Cuda;
-use crate::device::{Backend, Device};
+use crate::backend::cpu::Cpu;
+use crate::backend::cuda::Cuda;
+use crate::backend::{Backend, Device};
 use crate::error::{Result, fail, quoted};
 use crate::runtime::console;
 use crate::types::Dialect;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Array, State};
-use crate::device::Device;
+use crate::backend::Device;
 use crate::error::Result;
 
 pub const MAX_OPERATIONS: usize = 64;

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::footprint::{Footprint, MAX_OPERATIONS};
 use super::{Array, Pending, Recipe, State};
-use crate::device::{Action, Device, Input, Port, Stage, Step, Stream};
+use crate::backend::{Action, Device, Input, Port, Stage, Step, Stream};
 use crate::error::Result;
 use crate::ir::{Builder, Val};
 use crate::ops::Num;

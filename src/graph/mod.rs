@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use self::footprint::Footprint;
 pub use self::fuse::{evaluate, fuse, writing_step};
-use crate::device::{Buffer, Device};
+use crate::backend::{Buffer, Device};
 use crate::error::Result;
 use crate::ir::Builder;
 use crate::ops::{Num, Operation};

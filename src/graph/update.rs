@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::footprint::Footprint;
 use super::{Array, Pending, Recipe, State, fuse};
-use crate::device::{Buffer, Device, Port, Step};
+use crate::backend::{Buffer, Device, Port, Step};
 use crate::error::Result;
 use crate::types::{DType, Layout, Shape};
 

@@ -48,7 +48,7 @@ macro_rules! primitives {
         pub enum Primitive { $($(#[$doc])* $name),* }
 
         impl Primitive {
-            /// A CUDA expression in `$0`, `$1` and `$2`. The `wm_` functions are in `cuda/kernels`.
+            /// A CUDA expression in `$0`, `$1` and `$2`. The `wm_` functions are in `backend/gpu/kernels`.
             pub fn cuda(self) -> &'static str {
                 match self { $(Self::$name => $cuda),* }
             }

@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Once};
 use parking_lot::Mutex;
 
 pub use self::handles::{EMPTY, Handle, Handles, MARK};
-use crate::device::release_lent_memory;
+use crate::backend::release_lent_memory;
 use crate::engine::{Array, Choice, Engine, Functions, saved_words};
 use crate::error::{Result, error};
 use crate::runtime::console;

@@ -1,5 +1,5 @@
 function description = describe_handle(f, depth, label)
-    % DESCRIBE_HANDLE  A label, then a function handle as a flat list, as src/gateway/commands/functions.rs reads it.
+    % DESCRIBE_HANDLE  A label, then a function handle as a flat list, as src/functions/functions.rs reads it.
     if ~strcmp(class(f), 'function_handle')
         if ~ischar(f) || ~isrow(f)
             error('warpmex:argument', 'the function must be a handle or a name, not a %s.', class(f));

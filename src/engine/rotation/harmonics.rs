@@ -6,7 +6,7 @@
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
 
 use super::dot;
-use crate::device::steering;
+use crate::backend::steering;
 use crate::ir::Val;
 
 pub struct Basis {

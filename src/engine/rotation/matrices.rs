@@ -1,8 +1,8 @@
 //! 2-D steering matrices, and Wigner's matrices, which are the same ones in another convention.
 
 use super::{class_of, require_order};
-use crate::device::Step;
-use crate::device::steering::{MAX_ORDER, Steering};
+use crate::backend::Step;
+use crate::backend::steering::{MAX_ORDER, Steering};
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::ops::complex::polar;

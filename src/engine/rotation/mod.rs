@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 
 pub use self::conversions::{Conversion, Sequence};
 use super::{Array, Engine};
-use crate::device::{Buffer, Input, Port, Stage, Step, Stream};
+use crate::backend::{Buffer, Input, Port, Stage, Step, Stream};
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{Builder, Val, fingerprint};
 use crate::types::{Axis, Class, Layout, Shape};

@@ -2,7 +2,7 @@
 
 use super::steer::order_and_pixels;
 use super::{class_of, require_order};
-use crate::device::steering::{MAX_ORDER, root_binomials};
+use crate::backend::steering::{MAX_ORDER, root_binomials};
 use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
 use crate::error::{Result, fail};
 use crate::ir::Val;

@@ -2,8 +2,8 @@
 
 use super::harmonics::{Basis, multiples};
 use super::{Batch, cached, class_of, parameters, require_order};
-use crate::device::Stage;
-use crate::device::steering::MAX_ORDER;
+use crate::backend::Stage;
+use crate::backend::steering::MAX_ORDER;
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::ir::Repeat;

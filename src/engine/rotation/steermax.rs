@@ -9,7 +9,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use super::harmonics::{Basis, Phase, multiples};
 use super::steer::order_and_pixels;
 use super::{Batch, cached, class_of, dot, parameters, require_order};
-use crate::device::Stage;
+use crate::backend::Stage;
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::ir::{Builder, Primitive, Repeat, Val, Var};

@@ -1,0 +1,216 @@
+//! The CPU back end: a threaded interpreter that applies each operation to a chunk of elements.
+
+mod algebra;
+mod code;
+mod direct;
+mod fourier;
+mod machine;
+mod matrix;
+mod ports;
+mod probe;
+mod radix;
+mod reports;
+mod steering;
+mod stream;
+
+use std::alloc::{self, Layout};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use self::code::Code;
+pub use self::probe::probe;
+use crate::backend::algebra::Algebra;
+use crate::backend::{
+    Backend, Explanation, Facts, Fourier, Outcome, Pass, Port, Span, Step, Stream, TileWalk, Work,
+};
+use crate::error::Result;
+use crate::ir::Program;
+use crate::runtime::counters::{COMPILATIONS, KERNEL_NANOSECONDS, LAUNCHES};
+use crate::runtime::host_memory::{self, HUGE_PAGE};
+use crate::runtime::watch::{self, Watch};
+use crate::runtime::{settings, threads};
+
+/// The elements in a chunk: enough to hide dispatch, few enough to stay in the first cache.
+const LANES: usize = 512;
+const MAX_CACHED_PROGRAMS: usize = 4096;
+
+#[derive(Default)]
+pub struct Cpu {
+    compiled: Mutex<HashMap<u128, Arc<Code>>>,
+    last_run: Mutex<Option<Explanation>>,
+}
+
+impl Cpu {
+    fn compile_all(&self, stream: &Stream) -> Vec<Arc<Code>> {
+        stream.all_stages().map(|stage| self.compile(&stage.program)).collect()
+    }
+
+    fn compile(&self, program: &Program) -> Arc<Code> {
+        let mut compiled = self.compiled.lock();
+        if compiled.len() >= MAX_CACHED_PROGRAMS {
+            compiled.clear();
+        }
+        let compile = || {
+            COMPILATIONS.add(1);
+            Arc::new(Code::new(program))
+        };
+        compiled.entry(program.fingerprint).or_insert_with(compile).clone()
+    }
+}
+
+fn timed<T>(work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    let outcome = work(&Watch::start());
+    if settings::current().time_kernels {
+        KERNEL_NANOSECONDS.add(start.elapsed().as_nanos() as usize);
+    }
+    outcome
+}
+
+fn block_layout(bytes: usize) -> Option<Layout> {
+    Layout::from_size_align(bytes, if bytes >= HUGE_PAGE { HUGE_PAGE } else { 64 }).ok()
+}
+
+/// Copies on several threads, which also share the page faults of a fresh target.
+///
+/// # Safety
+/// As for `std::ptr::copy_nonoverlapping`.
+unsafe fn copy(source: usize, target: usize, bytes: usize) -> Result<()> {
+    threads::share(bytes.div_ceil(HUGE_PAGE), usize::MAX, |tasks| {
+        while let Some(task) = tasks.take() {
+            let at = task * HUGE_PAGE;
+            // SAFETY: the pieces are disjoint parts of what the caller vouches for.
+            unsafe {
+                ((target + at) as *mut u8)
+                    .copy_from_nonoverlapping((source + at) as _, HUGE_PAGE.min(bytes - at))
+            };
+            watch::check_interrupt()?;
+        }
+        Ok(())
+    })
+}
+
+impl Backend for Cpu {
+    fn facts(&self) -> Facts {
+        let system =
+            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let name = system.cpus().first().map_or("CPU", |cpu| cpu.brand());
+        vec![("Name", name.into()), ("Backend", "cpu".into())]
+    }
+
+    fn memory(&self) -> Result<(usize, usize)> {
+        Ok(host_memory::free_and_total())
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Option<u64>> {
+        let Some(layout) = block_layout(bytes).filter(|_| host_memory::has_room(bytes)) else {
+            return Ok(None);
+        };
+        // SAFETY: the pool never asks for zero bytes.
+        let address = unsafe { alloc::alloc(layout) };
+        host_memory::prefer_huge_pages(address, bytes);
+        Ok((!address.is_null()).then_some(address as u64))
+    }
+
+    unsafe fn free(&self, address: u64, bytes: usize) {
+        if let Some(layout) = block_layout(bytes) {
+            // SAFETY: `allocate` used the same layout.
+            unsafe { alloc::dealloc(address as *mut u8, layout) };
+        }
+    }
+
+    unsafe fn upload(&self, address: u64, data: &[u8]) -> Result<()> {
+        // SAFETY: the caller vouches for the target, which is ours and so apart from `data`.
+        unsafe { copy(data.as_ptr() as usize, address as usize, data.len()) }
+    }
+
+    unsafe fn download(&self, address: u64, target: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for both.
+        unsafe { copy(address as usize, target as usize, bytes) }
+    }
+
+    fn plan_pass(&self, span: Span, work: Work) -> Pass {
+        if let Some((_, run)) = stream::contiguous::plan(span, work.primitive, work.keeps_order) {
+            return Pass {
+                span,
+                segments: span.length.div_ceil(run),
+                run,
+                woven: false,
+                keeps_order: work.keeps_order,
+                grain: 1,
+                teamed: false,
+            };
+        }
+        // Lanes hold different segments, so a short run gives a chunk more of them to fill it.
+        // Stretches have an odd length: a power of two would put every lane in one cache set.
+        let run = match (work.keeps_order, span.inner >= LANES / 8) {
+            (true, false) => 15,
+            (true, true) => (span.count() / (64 * LANES)).clamp(16, 1024),
+            (false, _) => (span.inner * span.length / LANES).clamp(8, 64),
+        };
+        let segments = span.length.div_ceil(run);
+        Pass {
+            span,
+            segments,
+            run,
+            woven: !work.keeps_order,
+            keeps_order: work.keeps_order,
+            grain: 1,
+            teamed: false,
+        }
+    }
+
+    fn run(&self, steps: &[Step]) -> Result<Outcome> {
+        *self.last_run.lock() = Some(self.explain(&steps[0])?);
+        timed(|watch| {
+            let mut outcome = Outcome::default();
+            for (index, step) in steps.iter().enumerate() {
+                LAUNCHES.add(1);
+                match step {
+                    Step::Stream(stream) => {
+                        stream::run(index, stream, &self.compile_all(stream), watch, &mut outcome)?
+                    }
+                    Step::Radix(job) => radix::run(job, watch)?,
+                    Step::Steering(job) => steering::run(job, watch)?,
+                }
+                if outcome.failure.is_some() {
+                    break;
+                }
+            }
+            Ok(outcome)
+        })
+    }
+
+    fn fourier(&self, job: &Fourier) -> Result<()> {
+        let own = job.clone();
+        timed(|watch| watch.beside(job.input.len(), move |watch| fourier::run(&own, watch)))
+    }
+
+    fn algebra(&self, job: &Algebra) -> Result<bool> {
+        timed(|watch| algebra::run(job, watch))
+    }
+
+    fn tile_walk(&self, _: &Stream, _: &Port) -> TileWalk {
+        TileWalk { rows: 32, columns: 32, abreast: 1 }
+    }
+
+    fn explain(&self, step: &Step) -> Result<Explanation> {
+        let mut explanation = Explanation { fused: step.label(), ..Explanation::default() };
+        if let Step::Stream(stream) = step {
+            let code = self.compile_all(stream);
+            explanation.registers = code.iter().map(|code| code.slots).sum();
+            explanation.source =
+                code.iter().map(|code| code.listing.as_str()).collect::<String>().into();
+            (explanation.block, explanation.grid) = (LANES, stream.count.div_ceil(LANES));
+        }
+        Ok(explanation)
+    }
+
+    fn last_run(&self) -> Option<Explanation> {
+        self.last_run.lock().clone()
+    }
+}

@@ -1,0 +1,213 @@
+//! Linear algebra through cuBLAS and cuSOLVER, each loaded when it is first needed.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ffi::{c_int, c_void};
+use std::sync::Arc;
+
+use super::driver::{Context, Scratch};
+use super::launcher::Launcher;
+use super::vendor::{self, CUBLAS, CUSOLVER, functions};
+use crate::backend::algebra::{Algebra, Factor, Task};
+use crate::error::{Result, fail};
+use crate::types::{Class, DType, Scalar};
+
+/// A library's handle, as a number that any thread may use.
+type Handle = usize;
+
+functions!(Blas {
+    cublasCreate_v2(*mut Handle);
+    cublasDestroy_v2(Handle);
+    cublasSetStream_v2(Handle, *mut c_void);
+    cublasTYPEgemmStridedBatched(Handle, c_int, c_int, c_int, c_int, c_int, *const u128, u64, c_int, i64, u64, c_int, i64, *const u128, u64, c_int, i64, c_int);
+});
+
+functions!(Solver {
+    cusolverDnCreate(*mut Handle);
+    cusolverDnDestroy(Handle);
+    cusolverDnSetStream(Handle, *mut c_void);
+    cusolverDnTYPEgetrf_bufferSize(Handle, c_int, c_int, u64, c_int, *mut c_int);
+    cusolverDnTYPEgetrf(Handle, c_int, c_int, u64, c_int, u64, u64, u64);
+    cusolverDnTYPEgetrs(Handle, c_int, c_int, c_int, u64, c_int, u64, u64, c_int, u64);
+    cusolverDnTYPEpotrf_bufferSize(Handle, c_int, c_int, u64, c_int, *mut c_int);
+    cusolverDnTYPEpotrf(Handle, c_int, c_int, u64, c_int, u64, c_int, u64);
+});
+
+const UPPER: c_int = 1;
+
+/// Each library's functions for each element type, with a handle.
+#[derive(Default)]
+pub struct Libraries {
+    blas: HashMap<DType, (Blas, Handle)>,
+    solvers: HashMap<DType, (Solver, Handle)>,
+}
+
+fn letter(dtype: DType) -> &'static str {
+    ["D", "Z", "S", "C"][2 * usize::from(dtype.class == Class::Single) + usize::from(dtype.complex)]
+}
+
+fn narrow(size: usize) -> Result<c_int> {
+    match c_int::try_from(size) {
+        Ok(size) => Ok(size),
+        Err(_) => {
+            fail!(Limit, "a matrix has at most {} rows, columns or pages, not {size}.", c_int::MAX)
+        }
+    }
+}
+
+impl Libraries {
+    fn blas(
+        &mut self,
+        context: &Context,
+        launcher: &Launcher,
+        dtype: DType,
+    ) -> Result<&(Blas, Handle)> {
+        let vacant = match self.blas.entry(dtype) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let (api, mut handle) = (
+            vendor::find(&CUBLAS, context.driver_version, |library| {
+                Blas::bind(library, letter(dtype))
+            })?,
+            0,
+        );
+        // SAFETY: the pointer is to a local, and the queue outlives the handle.
+        unsafe {
+            CUBLAS.check((api.cublasCreate_v2)(&mut handle))?;
+            CUBLAS.check((api.cublasSetStream_v2)(handle, launcher.queue.handle().cast()))?;
+        }
+        Ok(vacant.insert((api, handle)))
+    }
+
+    fn solver(
+        &mut self,
+        context: &Context,
+        launcher: &Launcher,
+        dtype: DType,
+    ) -> Result<&(Solver, Handle)> {
+        let vacant = match self.solvers.entry(dtype) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let (api, mut handle) = (
+            vendor::find(&CUSOLVER, context.driver_version, |library| {
+                Solver::bind(library, letter(dtype))
+            })?,
+            0,
+        );
+        // SAFETY: as for cuBLAS.
+        unsafe {
+            CUSOLVER.check((api.cusolverDnCreate)(&mut handle))?;
+            CUSOLVER.check((api.cusolverDnSetStream)(handle, launcher.queue.handle().cast()))?;
+        }
+        Ok(vacant.insert((api, handle)))
+    }
+
+    /// Frees the handles. The context is current and idle.
+    pub fn close(&mut self) {
+        // SAFETY: each handle is ours, and is not used again.
+        unsafe {
+            self.blas.values().for_each(|(api, handle)| _ = (api.cublasDestroy_v2)(*handle));
+            self.solvers.values().for_each(|(api, handle)| _ = (api.cusolverDnDestroy)(*handle));
+        }
+        *self = Self::default();
+    }
+
+    /// Returns whether it succeeded, which a factorisation may not.
+    pub fn run(
+        &mut self,
+        context: &Arc<Context>,
+        launcher: &mut Launcher,
+        job: &Algebra,
+    ) -> Result<bool> {
+        let (size, matrix, sides) = match job.task {
+            Task::Multiply { rows, columns, depth, pages, ref left, ref right, ref product } => {
+                let (api, handle) = self.blas(context, launcher, job.dtype)?;
+                let [m, n, k, batch] =
+                    [narrow(rows)?, narrow(columns)?, narrow(depth)?, narrow(pages)?];
+                let layout = |factor: &Factor, rows: c_int, columns: c_int| {
+                    let stride =
+                        if factor.shared { 0 } else { i64::from(rows) * i64::from(columns) };
+                    (
+                        c_int::from(factor.transposed),
+                        factor.buffer.address(),
+                        if factor.transposed { columns } else { rows },
+                        stride,
+                    )
+                };
+                let (a, b, one) = (
+                    layout(left, m, k),
+                    layout(right, k, n),
+                    u128::from(Scalar::from_f64(job.dtype.class, 1.0).bits[0]),
+                );
+                let (multiply, c, page) =
+                    (api.cublasTYPEgemmStridedBatched, product.address(), (rows * columns) as i64);
+                // SAFETY: the sizes were checked against the buffers, which outlive the wait.
+                let start = || unsafe {
+                    multiply(
+                        *handle, a.0, b.0, m, n, k, &one, a.1, a.2, a.3, b.1, b.2, b.3, &0, c, m,
+                        page, batch,
+                    )
+                };
+                return launcher.finish("running cuBLAS", |_| CUBLAS.check(start())).map(|()| true);
+            }
+            Task::Solve { size, count, ref matrix, ref sides } => {
+                (size, matrix.address(), Some((narrow(count)?, sides.address())))
+            }
+            Task::Cholesky { size, ref matrix } => (size, matrix.address(), None),
+        };
+        let (&(ref api, handle), n, mut needed) =
+            (self.solver(context, launcher, job.dtype)?, narrow(size)?, 0);
+        // SAFETY: these only store a size in a local.
+        CUSOLVER.check(unsafe {
+            match sides {
+                Some(_) => {
+                    (api.cusolverDnTYPEgetrf_bufferSize)(handle, n, n, matrix, n, &mut needed)
+                }
+                None => {
+                    (api.cusolverDnTYPEpotrf_bufferSize)(handle, UPPER, n, matrix, n, &mut needed)
+                }
+            }
+        })?;
+        // The work space, then the two results' codes, then the pivots.
+        let work_bytes = needed as usize * job.dtype.bytes();
+        let scratch = Scratch::new(context, work_bytes + (2 + size) * size_of::<c_int>())?;
+        let (work, info) = (scratch.address(), scratch.address() + work_bytes as u64);
+        // SAFETY: the sizes were checked, and the buffers and the scratch memory outlive the wait.
+        let start = || unsafe {
+            let Some((count, sides)) = sides else {
+                return CUSOLVER.check((api.cusolverDnTYPEpotrf)(
+                    handle, UPPER, n, matrix, n, work, needed, info,
+                ));
+            };
+            CUSOLVER.check((api.cusolverDnTYPEgetrf)(
+                handle,
+                n,
+                n,
+                matrix,
+                n,
+                work,
+                info + 8,
+                info,
+            ))?;
+            CUSOLVER.check((api.cusolverDnTYPEgetrs)(
+                handle,
+                0,
+                n,
+                count,
+                matrix,
+                n,
+                info + 8,
+                sides,
+                n,
+                info + 4,
+            ))
+        };
+        launcher.finish("running cuSOLVER", |_| start())?;
+        let mut code: c_int = 0;
+        // SAFETY: both are one int.
+        unsafe { launcher.queue.download((&raw mut code).cast(), info, size_of::<c_int>()) }?;
+        Ok(code == 0)
+    }
+}

@@ -1,0 +1,26 @@
+//! Kernels for a GPU: their source, and the plans of their launches. Nothing here calls a driver.
+
+pub mod abi;
+pub mod arrangement;
+mod codegen;
+mod erf;
+mod load;
+pub mod passes;
+pub mod planner;
+pub mod radix;
+pub mod steering;
+pub mod stream;
+mod stream_source;
+pub mod tuning;
+
+use self::planner::Request;
+
+/// A step as CUDA will run it.
+pub struct Kernel<'a> {
+    /// Equal for equal sources, and much cheaper to make.
+    pub key: u128,
+    pub source: Box<dyn Fn() -> String + 'a>,
+    pub header: abi::Header,
+    pub words: Vec<u64>,
+    pub request: Request,
+}

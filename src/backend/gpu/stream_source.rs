@@ -1,0 +1,263 @@
+//! Writes the source of a stream's kernel: the glue between its programs and a skeleton.
+
+use super::codegen::{self, Bases, type_name};
+use super::tuning::TEAM;
+use super::{abi, erf};
+use crate::backend::Stream;
+use crate::types::Class;
+
+/// All that the source depends on.
+#[derive(Hash)]
+pub struct Form {
+    pub skeleton: Skeleton,
+    pub vector: usize,
+    pub rows: usize,
+    pub wide: bool,
+    pub rolled: bool,
+    pub light: bool,
+    /// Whether it is only for exponents of 2, 3 and 4, which leaves room for more threads.
+    pub small_powers: bool,
+    pub words: usize,
+    /// The shared memory that each thread has for staged ports.
+    pub stage_bytes: usize,
+    pub inputs: Vec<PortForm>,
+    pub outputs: Vec<PortForm>,
+    pub carries: Vec<PortForm>,
+    pub element_stages: usize,
+    /// How many of those are looked up in a table.
+    pub tabulated: usize,
+    /// The fingerprint of each program.
+    pub stages: Vec<(u128, Bases)>,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Skeleton {
+    Map { stores_together: bool },
+    Along { scan: bool, keeps_order: bool },
+    Across { scan: bool, keeps_order: bool, partial_rows: bool },
+    Columns { length: usize },
+}
+
+/// As in `ports.cuh`.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Access {
+    Packed,
+    Adjacent,
+    Repeated,
+    Stepped,
+    Scattered,
+    Staged,
+    Turned,
+}
+
+#[derive(Hash)]
+pub struct PortForm {
+    pub in_memory: bool,
+    pub class: Class,
+    pub width: usize,
+    pub rank: usize,
+    pub access: Access,
+    pub place: usize,
+    pub extents: usize,
+    pub once: bool,
+}
+
+impl PortForm {
+    fn port(&self) -> String {
+        let access = format!("{:?}", self.access).to_uppercase();
+        format!("Port<{}, {access}, {}, {}, {}>", self.rank, self.place, self.extents, self.once)
+    }
+
+    fn array(&self, name: &str) -> String {
+        format!("{} {name}[N][{}];", type_name(self.class), self.width)
+    }
+}
+
+fn each<T>(items: impl IntoIterator<Item = T>, write: impl Fn(usize, T) -> String) -> String {
+    items.into_iter().enumerate().map(|(k, item)| write(k, item)).collect()
+}
+
+fn fields(name: &str, count: usize) -> Vec<String> {
+    (0..count).map(|k| format!("{name}.v{k}")).collect()
+}
+
+/// The body of a function that passes `values` through some stages and returns the last results.
+fn chain(stream: &Stream, stages: std::ops::Range<usize>, mut values: Vec<String>) -> String {
+    let mut text = String::new();
+    for (index, stage) in stream.all_stages().enumerate().take(stages.end).skip(stages.start) {
+        let results = fields(&format!("out{index}"), stage.program.results.len());
+        let arguments = each(values.iter().chain(&results), |_, value| format!(", {value}"));
+        text += &format!(
+            "  struct {{{} }} out{index} = {{}};\n",
+            members(&stage.program.result_classes())
+        );
+        text += &format!("  stage{index}(args, lane{arguments});\n");
+        values = results;
+    }
+    format!("{text}  return {{{}}};\n", values.join(", "))
+}
+
+fn members(classes: &[Class]) -> String {
+    each(classes, |k, &class| format!(" {} v{k};", type_name(class)))
+}
+
+fn classes(ports: &[PortForm]) -> Vec<Class> {
+    ports.iter().flat_map(|port| std::iter::repeat_n(port.class, port.width)).collect()
+}
+
+/// The expression for each value of each port's array, at element `k`.
+fn port_values(ports: &[PortForm], prefix: &str) -> Vec<String> {
+    let parts = |(index, port): (usize, &PortForm)| {
+        (0..port.width).map(move |part| format!("{prefix}{index}[k][{part}]"))
+    };
+    ports.iter().enumerate().flat_map(parts).collect()
+}
+
+/// The table that `tabulate` fills, and the body of an `evaluate` that looks `byte` up in it.
+fn tabulating(form: &Form, stream: &Stream, byte: &str) -> (String, String) {
+    let classes = stream.stages[form.tabulated - 1].program.result_classes();
+    let table = format!(
+        "#define TABLE_MAY_FAIL {}\nstruct Tabulated {{{} }};\n__shared__ Tabulated table[256];\n\n\
+         DEVICE Tabulated entry_for(const Args& args, Lane& lane, {} byte) {{\n{}}}\n\n",
+        stream.stages[..form.tabulated].iter().any(|stage| stage.program.can_fail()),
+        members(&classes),
+        type_name(form.inputs[0].class),
+        chain(stream, 0..form.tabulated, vec!["byte".into()])
+    );
+    let rest = chain(stream, form.tabulated..form.element_stages, fields("entry", classes.len()));
+    let entry = format!("lane.tabulated ? table[u8({byte})] : entry_for(args, lane, {byte})");
+    (table, format!("  const Tabulated entry = {entry};\n{rest}"))
+}
+
+fn reading(form: &Form, stream: &Stream) -> String {
+    let arrays = each(&form.inputs, |k, port| format!(" {}", port.array(&format!("in{k}"))));
+    let reads = each(&form.inputs, |k, port| {
+        let method = if port.in_memory { "read" } else { "indices" };
+        format!("  {}::{method}(args, first, valid, batch.in{k});\n", port.port())
+    });
+    let values = port_values(&form.inputs, "batch.in");
+    let (table, evaluate) = match form.tabulated {
+        0 => (String::new(), chain(stream, 0..form.element_stages, values)),
+        _ => tabulating(form, stream, &values[0]),
+    };
+    let stages = stream.stages.iter().zip(&form.stages).skip(form.tabulated);
+    let exponents: Vec<_> = stages
+        .flat_map(|(stage, &(_, bases))| codegen::fixed_exponents(&stage.program, bases))
+        .collect();
+    let all = |test: &str, applies: bool| {
+        let tests: Vec<String> =
+            exponents.iter().map(|exponent| format!("{test}({})", exponent.expression)).collect();
+        if applies && !tests.is_empty() { tests.join(" & ") } else { "false".into() }
+    };
+    let has_exponents = !exponents.is_empty();
+    let small = if form.small_powers { "true".into() } else { all("wm_is_small_power", true) };
+    let fractional = all(
+        "wm_is_modest_fraction",
+        exponents.iter().all(|exponent| exponent.class == Class::Single),
+    );
+    format!(
+        "{table}#define HAS_EXPONENTS {has_exponents}\nDEVICE bool has_small_powers(const Args& args) {{ return {small}; }}\n\
+         DEVICE bool has_fractional_powers(const Args& args) {{ return {fractional}; }}\n\n\
+         template <int N> struct Batch {{{arrays} }};\n\n\
+         template <int N> DEVICE void fetch(const Args& args, index_t first, int valid, Batch<N>& batch) {{\n{reads}}}\n\n\
+         template <int N> DEVICE Item evaluate(const Args& args, Lane& lane, const Batch<N>& batch, int k) {{\n{evaluate}}}\n\n"
+    )
+}
+
+fn combining(form: &Form, stream: &Stream, width: usize) -> String {
+    let operands = [fields("left", width), fields("right", width)].concat();
+    let combine = chain(stream, form.element_stages..form.element_stages + 1, operands);
+    let shuffled = each(fields("item", width), |_, field| format!("shuffle({field}, from_lane), "));
+    let reads = each(&form.carries, |k, port| {
+        format!(
+            "  {}\n  {}::read(args, first, N, carry{k});\n",
+            port.array(&format!("carry{k}")),
+            port.port()
+        )
+    });
+    let carried = port_values(&form.carries, "carry").join(", ");
+    format!(
+        "DEVICE Item combine(const Args& args, Lane& lane, const Item& left, const Item& right) {{\n  \
+         lane.position = IN_OPERATOR;\n{combine}}}\n\n\
+         DEVICE Item shuffle(const Item& item, int from_lane) {{ return {{{shuffled}}}; }}\n\n\
+         template <int N> DEVICE void get_carries(const Args& args, index_t first, Item (&items)[N]) {{\n\
+         {reads}  UNROLL for (int k = 0; k < N; k++) items[k] = {{{carried}}};\n}}\n\n"
+    )
+}
+
+fn writing(form: &Form, stream: &Stream, width: usize) -> String {
+    let finish = chain(stream, form.element_stages + 1..form.stages.len(), fields("item", width));
+    let arrays = each(&form.outputs, |k, port| format!("  {}\n", port.array(&format!("out{k}"))));
+    let copies =
+        each(port_values(&form.outputs, "out"), |k, value| format!(" {value} = results[k].v{k};"));
+    let writes = each(&form.outputs, |k, port| {
+        format!("  {}::write(args, first, valid, out{k});\n", port.port())
+    });
+    format!(
+        "DEVICE Result finish(const Args& args, Lane& lane, const Item& item) {{\n{finish}}}\n\n\
+         template <int N> DEVICE void put(const Args& args, index_t first, int valid, const Result (&results)[N]) {{\n\
+         {arrays}  UNROLL for (int k = 0; k < N; k++) {{{copies} }}\n{writes}}}\n\n"
+    )
+}
+
+pub fn write(form: &Form, stream: &Stream) -> String {
+    let (skeleton, own) = match form.skeleton {
+        Skeleton::Map { stores_together } => {
+            (include_str!("kernels/map.cuh"), vec![("STORES_TOGETHER", stores_together.into())])
+        }
+        Skeleton::Along { scan, keeps_order } => (
+            include_str!("kernels/along.cuh"),
+            vec![("SCAN", scan.into()), ("KEEPS_ORDER", keeps_order.into())],
+        ),
+        Skeleton::Across { scan, keeps_order, partial_rows } => (
+            include_str!("kernels/across.cuh"),
+            vec![
+                ("SCAN", scan.into()),
+                ("KEEPS_ORDER", keeps_order.into()),
+                ("PARTIAL_ROWS", partial_rows.into()),
+            ],
+        ),
+        Skeleton::Columns { length } => {
+            (include_str!("kernels/columns.cuh"), vec![("COLUMN_LENGTH", length)])
+        }
+    };
+    let folds = !matches!(form.skeleton, Skeleton::Map { .. });
+    let settings = [
+        ("VECTOR", form.vector),
+        ("ROWS_AT_ONCE", form.rows),
+        ("ROLLED", form.rolled.into()),
+        ("LIGHT", form.light.into()),
+        ("STAGE_BYTES", form.stage_bytes),
+        ("FOLDS", folds.into()),
+        ("TEAM", TEAM),
+        ("TABULATED", (form.tabulated > 0).into()),
+    ];
+    let item = stream
+        .stages
+        .last()
+        .map_or_else(|| classes(&form.inputs), |stage| stage.program.result_classes());
+    let stages = stream.all_stages().zip(&form.stages);
+    [
+        abi::prelude(&[&settings, &own[..]].concat(), form.wide, form.words).as_str(),
+        include_str!("kernels/ports.cuh"),
+        if stream.all_stages().any(|stage| erf::is_called_by(&stage.program)) {
+            erf::SOURCE.as_str()
+        } else {
+            ""
+        },
+        &each(stages, |k, (stage, &(_, bases))| {
+            codegen::function(&format!("stage{k}"), &stage.program, bases)
+        }),
+        &format!(
+            "struct Item {{{} }};\nstruct Result {{{} }};\n\n",
+            members(&item),
+            members(&classes(&form.outputs))
+        ),
+        &reading(form, stream),
+        &if folds { combining(form, stream, item.len()) } else { String::new() },
+        &writing(form, stream, item.len()),
+        include_str!("kernels/produce.cuh"),
+        skeleton,
+    ]
+    .concat()
+}

@@ -1,0 +1,195 @@
+//! What the engine asks of a back end, and the parts that both back ends share.
+
+pub mod algebra;
+pub mod cpu;
+pub mod cuda;
+mod gpu;
+mod memory;
+pub mod radix;
+mod report;
+pub mod steering;
+mod step;
+mod tiles;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+pub use memory::{Buffer, release_lent_memory};
+pub use report::{Event, MAX_PRINTED, Outcome};
+pub use step::{Action, Fourier, Input, Pass, Port, Span, Stage, Step, Stream, Table, Work};
+pub use tiles::TileWalk;
+
+use crate::error::{ErrorKind, Result};
+use crate::runtime::counters::{DOWNLOADED_BYTES, LAUNCHES, TRANSFER_NANOSECONDS, UPLOADED_BYTES};
+
+/// A named figure or text, as `warpmex.device` and `warpmex.explain` show them.
+#[derive(Clone, Debug)]
+pub enum Fact {
+    Text(String),
+    Number(f64),
+}
+
+pub type Facts = Vec<(&'static str, Fact)>;
+
+impl From<usize> for Fact {
+    fn from(number: usize) -> Self {
+        Self::Number(number as f64)
+    }
+}
+
+impl From<&str> for Fact {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+/// How a step's kernel was built and launched. Figures that a back end lacks are 0.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    pub fused: String,
+    pub source: Arc<str>,
+    pub registers: usize,
+    /// `None` where the compiler did not say.
+    pub spill_bytes: Option<usize>,
+    pub local_bytes: usize,
+    pub shared_bytes: usize,
+    pub block: usize,
+    pub grid: usize,
+    pub occupancy: f64,
+}
+
+/// Every method has finished its work when it returns.
+pub trait Backend: std::any::Any + Send + Sync {
+    fn facts(&self) -> Facts;
+
+    /// Free and total bytes.
+    fn memory(&self) -> Result<(usize, usize)>;
+
+    /// The address of new memory, aligned to 64 bytes or more; `None` if there is not enough.
+    fn allocate(&self, bytes: usize) -> Result<Option<u64>>;
+
+    /// # Safety
+    /// The memory came from `allocate(bytes)` and is not used again.
+    unsafe fn free(&self, address: u64, bytes: usize);
+
+    /// # Safety
+    /// `address` has room for `data`.
+    unsafe fn upload(&self, address: u64, data: &[u8]) -> Result<()>;
+
+    /// # Safety
+    /// `address` holds `bytes` bytes, and `target` has room for them.
+    unsafe fn download(&self, address: u64, target: *mut u8, bytes: usize) -> Result<()>;
+
+    /// Chooses how one pass of a fold or scan divides its work. The choice fixes the order of
+    /// rounding, so it may depend on nothing but these arguments.
+    fn plan_pass(&self, span: Span, work: Work) -> Pass;
+
+    /// Runs the steps in order, up to the first that fails.
+    fn run(&self, steps: &[Step]) -> Result<Outcome>;
+
+    fn fourier(&self, job: &Fourier) -> Result<()>;
+
+    /// Returns false if a factorisation broke down.
+    fn algebra(&self, job: &algebra::Algebra) -> Result<bool>;
+
+    /// For a transpose whose input is `turned`.
+    fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk;
+
+    /// Frees what it keeps only to be faster next time.
+    fn trim(&self) {}
+
+    /// Compiles and plans a step without running it.
+    fn explain(&self, step: &Step) -> Result<Explanation>;
+
+    /// The kernel of the first step of the last run.
+    fn last_run(&self) -> Option<Explanation>;
+}
+
+/// A back end with its pool of memory.
+pub struct Device {
+    backend: Box<dyn Backend>,
+    total_memory: usize,
+    pool: Mutex<memory::Pool>,
+}
+
+impl Device {
+    pub fn new(backend: Box<dyn Backend>) -> Result<Arc<Self>> {
+        let total_memory = backend.memory()?.1;
+        Ok(Arc::new(Self { backend, total_memory, pool: Mutex::default() }))
+    }
+
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.backend
+    }
+
+    pub fn total_memory(&self) -> usize {
+        self.total_memory
+    }
+
+    pub fn upload(self: &Arc<Self>, data: &[u8]) -> Result<Buffer> {
+        let buffer = self.allocate(data.len())?;
+        // SAFETY: the buffer was just made this size.
+        timed_transfer(|| unsafe { self.backend.upload(buffer.address(), data) })?;
+        UPLOADED_BYTES.add(data.len());
+        Ok(buffer)
+    }
+
+    /// Copies `bytes` bytes of a buffer, from `offset` on.
+    ///
+    /// # Safety
+    /// `target` has room for them.
+    pub unsafe fn download_into(
+        &self,
+        buffer: &Buffer,
+        offset: usize,
+        target: *mut u8,
+        bytes: usize,
+    ) -> Result<()> {
+        assert!(offset + bytes <= buffer.len());
+        // SAFETY: the source was just checked, and the caller vouches for the target.
+        timed_transfer(|| unsafe {
+            self.backend.download(buffer.address() + offset as u64, target, bytes)
+        })?;
+        DOWNLOADED_BYTES.add(bytes);
+        Ok(())
+    }
+
+    pub fn fourier(&self, job: &Fourier) -> Result<()> {
+        assert_eq!(job.input.len(), job.output.len());
+        self.in_library(|| self.backend.fourier(job))
+    }
+
+    pub fn algebra(&self, job: &algebra::Algebra) -> Result<bool> {
+        job.assert_in_bounds();
+        self.in_library(|| self.backend.algebra(job))
+    }
+
+    /// A vendor's library allocates for itself, before it writes anything, and cannot see our spare blocks.
+    fn in_library<T>(&self, run: impl Fn() -> Result<T>) -> Result<T> {
+        LAUNCHES.add(1);
+        run().or_else(|error| {
+            if error.kind != ErrorKind::OutOfMemory {
+                return Err(error);
+            }
+            self.trim();
+            self.backend.trim();
+            run()
+        })
+    }
+
+    /// Runs the steps. What they print goes to the console, and what they raise is returned.
+    pub fn run(&self, steps: &[Step]) -> Result<()> {
+        steps.iter().for_each(Step::assert_in_bounds);
+        let outcome = self.backend.run(steps).map_err(|error| error.within(&steps[0].label()))?;
+        outcome.deliver(steps)
+    }
+}
+
+fn timed_transfer(transfer: impl FnOnce() -> Result<()>) -> Result<()> {
+    let start = Instant::now();
+    transfer()?;
+    TRANSFER_NANOSECONDS.add(start.elapsed().as_nanos() as usize);
+    Ok(())
+}

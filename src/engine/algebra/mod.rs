@@ -1,0 +1,126 @@
+//! Matrix products and factorisations.
+
+use super::{Array, Engine, floating_type};
+use crate::backend::algebra::{Algebra, Factor, Task};
+use crate::error::{Result, fail};
+use crate::types::{Class, DType, Scalar, Shape};
+
+/// The shape with its matrices as single elements.
+fn pages(shape: &Shape) -> Result<Shape> {
+    shape.with_extent(0, 1)?.with_extent(1, 1)
+}
+
+fn square_size(matrix: &Array) -> Result<usize> {
+    match *matrix.shape().extents() {
+        _ if matrix.dtype().class.is_integer() => {
+            fail!(Type, "the matrix must be double or single, not {}.", matrix.dtype())
+        }
+        [rows, columns] if rows == columns => Ok(rows),
+        _ => fail!(Size, "the matrix must be square, not {}.", matrix.shape()),
+    }
+}
+
+impl Engine {
+    /// A transpose that is still pending is left to the library.
+    fn factor(&self, array: &Array, dtype: DType, all_pages: &Shape) -> Result<Factor> {
+        let (array, shared) = (self.convert(array, dtype)?, pages(array.shape())?.count() == 1);
+        let array = if shared {
+            array
+        } else {
+            array.expanded(
+                &self.device,
+                &all_pages
+                    .with_extent(0, array.shape().extent(0))?
+                    .with_extent(1, array.shape().extent(1))?,
+            )?
+        };
+        let source = array.transpose_source();
+        Ok(Factor {
+            buffer: self.buffer(source.as_ref().unwrap_or(&array))?,
+            transposed: source.is_some(),
+            shared,
+        })
+    }
+
+    /// The matrix product of each page, with implicit expansion of the pages.
+    pub fn multiply(&self, left: &Array, right: &Array) -> Result<Array> {
+        let (a, b, dtype) = (left.shape(), right.shape(), floating_type(&[left, right]));
+        let (rows, depth, columns, class) = (
+            a.extent(0),
+            a.extent(1),
+            b.extent(1),
+            left.dtype().arithmetic_with(right.dtype())?.class,
+        );
+        if depth != b.extent(0) {
+            fail!(
+                Size,
+                "a {a} array cannot multiply a {b} one: the inner sizes differ. For elementwise products use .* instead."
+            );
+        }
+        let (all_pages, dtype) = (
+            pages(a)?.expanded_with(&pages(b)?)?,
+            if class.is_integer() { Class::Double.into() } else { dtype },
+        );
+        let shape = all_pages.with_extent(0, rows)?.with_extent(1, columns)?;
+        if shape.count() == 0 || depth == 0 {
+            self.evaluate(&[left.clone(), right.clone()])?;
+            return Ok(Array::filled(Scalar::zero(DType { class, ..dtype }), shape));
+        }
+        let (left, right) =
+            (self.factor(left, dtype, &all_pages)?, self.factor(right, dtype, &all_pages)?);
+        let result = self.unwritten(dtype, shape)?;
+        let task = Task::Multiply {
+            rows,
+            columns,
+            depth,
+            pages: all_pages.count(),
+            left,
+            right,
+            product: self.buffer(&result)?,
+        };
+        self.device.algebra(&Algebra { dtype, task })?;
+        self.cast(&result, class)
+    }
+
+    /// The solution of a square system, and an array whose upper triangle is U of its LU.
+    pub fn solve(&self, matrix: &Array, sides: &Array) -> Result<[Array; 2]> {
+        let (size, dtype) = (square_size(matrix)?, floating_type(&[matrix, sides]));
+        if sides.dtype().class.is_integer() {
+            fail!(Type, "the right side must be double or single, not {}.", sides.dtype());
+        }
+        if sides.shape().rank() != 2 || sides.shape().extent(0) != size {
+            fail!(
+                Size,
+                "a {} matrix does not match a {} right side.",
+                matrix.shape(),
+                sides.shape()
+            );
+        }
+        let [solution, factors] = [
+            self.own_copy(&self.convert(sides, dtype)?)?,
+            self.own_copy(&self.convert(matrix, dtype)?)?,
+        ];
+        if solution.count() > 0 {
+            let task = Task::Solve {
+                size,
+                count: sides.shape().extent(1),
+                matrix: self.buffer(&factors)?,
+                sides: self.buffer(&solution)?,
+            };
+            self.device.algebra(&Algebra { dtype, task })?;
+        }
+        Ok([solution, factors])
+    }
+
+    /// An array whose upper triangle is the Cholesky factor, if the matrix is positive definite.
+    pub fn cholesky(&self, matrix: &Array) -> Result<Option<Array>> {
+        let (size, dtype) = (square_size(matrix)?, floating_type(&[matrix]));
+        let factor = self.own_copy(&self.convert(matrix, dtype)?)?;
+        let definite = size == 0
+            || self.device.algebra(&Algebra {
+                dtype,
+                task: Task::Cholesky { size, matrix: self.buffer(&factor)? },
+            })?;
+        Ok(definite.then_some(factor))
+    }
+}

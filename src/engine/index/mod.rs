@@ -1,0 +1,420 @@
+//! Indexing, assignment and deletion. Regular subscripts are views; the rest gather and scatter.
+
+pub(super) mod scatter;
+mod shapes;
+mod sort;
+
+use super::{Along, Array, Engine};
+use crate::error::{ErrorKind, Result, error, fail};
+use crate::types::Class::{self, Double, Logical, Uint64};
+use crate::types::{Axis, DType, Dialect, Layout, Scalar, Shape};
+
+#[derive(Clone)]
+pub enum Subscript {
+    All,
+    /// From 0.
+    Range {
+        first: usize,
+        step: isize,
+        shape: Shape,
+    },
+    /// `uint64` positions from 0, all below `reach`.
+    List {
+        positions: Array,
+        reach: usize,
+        distinct: bool,
+    },
+    Mask(Array),
+}
+
+/// The places along one dimension.
+enum Places {
+    Regular { first: usize, step: isize, count: usize },
+    Listed { positions: Array, distinct: bool },
+}
+
+/// A subscript, resolved against its dimension.
+struct Pick {
+    places: Places,
+    shape: Shape,
+    /// One more than the last place.
+    reach: usize,
+}
+
+const NOT_AN_INDEX: &str = "index {} is not a whole number from 1 up.";
+
+fn position(index: f64) -> Result<usize> {
+    // Every double from 2^53 up is whole, and the cast is much cheaper than `fract`.
+    if !(index >= 1.0 && (index as i64 as f64 == index || (index > 9e15 && index.is_finite()))) {
+        fail!(Index, "{}", NOT_AN_INDEX.replace("{}", &Scalar::double(index).to_string()));
+    }
+    Ok(index.min(2.0 * Shape::MAX_ELEMENTS as f64) as usize - 1)
+}
+
+impl Subscript {
+    pub fn range(first: f64, step: f64, shape: Shape) -> Result<Self> {
+        let (first, step) = match shape.count() {
+            0 => (0, 1),
+            1 => (position(first)?, 1),
+            count => position(first + step)
+                .and(position(first + step * (count - 1) as f64))
+                .and(position(first))
+                .map(|first| (first, step as isize))?,
+        };
+        Ok(Self::Range { first, step, shape })
+    }
+
+    pub fn is_single_number(&self) -> bool {
+        matches!(self, Self::Range { shape, .. } if shape.count() == 1)
+    }
+}
+
+/// The shape of what `find` gives for an array of this shape.
+pub(super) fn found_shape(source: &Shape, count: usize) -> Result<Shape> {
+    match source.extents() {
+        [1, 1] => Shape::new([count, count]),
+        [1, _] => Shape::new([1, count]),
+        _ => Shape::new([count, 1]),
+    }
+}
+
+/// The shape of `source(index)`: a vector indexed by a vector keeps its own direction.
+fn linear_shape(source: &Shape, index: &Shape) -> Result<Shape> {
+    let is_vector =
+        |shape: &Shape| shape.extents().iter().filter(|&&extent| extent != 1).count() == 1;
+    if is_vector(source) && is_vector(index) {
+        source.with_extent(source.first_non_singleton(), index.count())
+    } else {
+        Ok(index.clone())
+    }
+}
+
+fn strides(extents: &[usize]) -> impl Iterator<Item = usize> {
+    extents.iter().scan(1, |stride, &extent| Some(std::mem::replace(stride, *stride * extent)))
+}
+
+/// The picks as a layout, if they are all regular.
+fn regular(picks: &[Pick], extents: &[usize]) -> Option<Layout> {
+    let (mut offset, mut axes) = (0, Vec::new());
+    for (pick, stride) in picks.iter().zip(strides(extents)) {
+        let Places::Regular { first, step, count } = pick.places else { return None };
+        offset += first * stride;
+        axes.push(Axis { extent: count, stride: step * stride as isize });
+    }
+    Some(Layout::new(offset, axes))
+}
+
+fn counts(picks: &[Pick]) -> Vec<usize> {
+    picks.iter().map(|pick| pick.shape.count()).collect()
+}
+
+fn check_bounds(array: &Array, picks: &[Pick], extents: &[usize]) -> Result<()> {
+    match picks.iter().zip(extents).position(|(pick, &extent)| pick.reach > extent) {
+        Some(k) => fail!(
+            Index,
+            "index {} is past the end, {}, in subscript {} of a {} array.",
+            picks[k].reach,
+            extents[k],
+            k + 1,
+            array.shape()
+        ),
+        None => Ok(()),
+    }
+}
+
+fn longer_than_one(extents: &[usize]) -> Vec<usize> {
+    extents.iter().copied().filter(|&extent| extent != 1).collect()
+}
+
+impl Engine {
+    /// Host indices, from 1. Evenly spaced ones become a range.
+    pub fn host_subscript(
+        &self,
+        indices: impl Iterator<Item = f64>,
+        shape: Shape,
+    ) -> Result<Subscript> {
+        let mut positions: Vec<usize> = Vec::new();
+        positions
+            .try_reserve_exact(shape.count())
+            .map_err(|_| error!(OutOfMemory, "the host has no room for {shape} indices."))?;
+        for index in indices {
+            positions.push(position(index)?);
+        }
+        let step = |pair: &[usize]| pair[1] as isize - pair[0] as isize;
+        let first_step = positions.get(..2).map_or(1, step);
+        if positions.windows(2).all(|pair| step(pair) == first_step) {
+            return Ok(Subscript::Range {
+                first: positions.first().copied().unwrap_or(0),
+                step: first_step,
+                shape,
+            });
+        }
+        let (reach, distinct) = (
+            positions.iter().fold(0, |reach, &at| reach.max(at + 1)),
+            positions.windows(2).all(|pair| step(pair) > 0),
+        );
+        Ok(Subscript::List {
+            positions: self.upload(Uint64.into(), shape, bytemuck::cast_slice(&positions))?,
+            reach,
+            distinct,
+        })
+    }
+
+    /// A mask, or indices from 1, on the device.
+    pub fn device_subscript(&self, indices: &Array) -> Result<Subscript> {
+        if indices.dtype().complex {
+            fail!(Index, "an index must be real.");
+        }
+        if indices.dtype().class == Logical {
+            return Ok(Subscript::Mask(indices.clone()));
+        }
+        let checked = self.formula("index", &[indices], |v| {
+            let index = v[0].re.to(Double);
+            index.builder().fail_if(
+                !(index.ge(1.0) & index.is_whole()),
+                ErrorKind::Index,
+                NOT_AN_INDEX,
+                &[index],
+            );
+            index.min(2.0 * Shape::MAX_ELEMENTS as f64).to(Uint64).into()
+        })?;
+        let positions = self.formula("index", &[indices], |v| (v[0].re.to(Uint64) - 1.0).into())?;
+        Ok(Subscript::List { positions, reach: self.greatest(&checked)?, distinct: false })
+    }
+
+    /// The greatest of some counts, or 0.
+    fn greatest(&self, counts: &Array) -> Result<usize> {
+        use super::{Nans, Output, Reduction};
+        let end = Reduction::Extreme(crate::ops::compare::Extreme::Greatest);
+        let greatest =
+            self.reduce(end, counts, &Along::All, Nans::Default, Output::Default)?.swap_remove(0);
+        Ok(if greatest.count() == 0 { 0 } else { self.element(&greatest, 0)?.bits[0] as usize })
+    }
+
+    fn pick(&self, subscript: &Subscript, extent: usize) -> Result<Pick> {
+        Ok(match subscript {
+            Subscript::All => Pick {
+                places: Places::Regular { first: 0, step: 1, count: extent },
+                shape: Shape::new([extent])?,
+                reach: extent,
+            },
+            &Subscript::Range { first, step, ref shape } => {
+                let count = shape.count();
+                let reach =
+                    if count == 0 { 0 } else { first + step.max(0) as usize * (count - 1) + 1 };
+                Pick { places: Places::Regular { first, step, count }, shape: shape.clone(), reach }
+            }
+            Subscript::List { positions, reach, distinct } => Pick {
+                places: Places::Listed { positions: positions.clone(), distinct: *distinct },
+                shape: positions.shape().clone(),
+                reach: *reach,
+            },
+            Subscript::Mask(mask) => {
+                let positions = self.find(mask)?;
+                // A mask may be longer than its dimension, as long as the rest is false.
+                let reach = match positions.count().checked_sub(1) {
+                    Some(last) if mask.count() > extent => {
+                        self.element(&positions, last)?.bits[0] as usize + 1
+                    }
+                    _ => 0,
+                };
+                Pick {
+                    shape: positions.shape().clone(),
+                    places: Places::Listed { positions, distinct: true },
+                    reach,
+                }
+            }
+        })
+    }
+
+    fn picks(&self, subscripts: &[Subscript], extents: &[usize]) -> Result<Vec<Pick>> {
+        subscripts
+            .iter()
+            .zip(extents)
+            .map(|(subscript, &extent)| self.pick(subscript, extent))
+            .collect()
+    }
+
+    /// The linear position of every combination of the picks.
+    fn positions(&self, picks: &[Pick], extents: &[usize]) -> Result<Array> {
+        let mut total: Option<Array> = None;
+        for (d, (pick, stride)) in picks.iter().zip(strides(extents)).enumerate() {
+            let shape = Shape::scalar().with_extent(d, pick.shape.count())?;
+            let along = match pick.places {
+                Places::Regular { first, step, count } => Array::indices(
+                    Layout::new(first, [Axis { extent: count, stride: step }]),
+                    shape,
+                ),
+                Places::Listed { ref positions, .. } => self.reshape(positions, shape),
+            }?;
+            let stride = Array::scalar(Scalar::from_integer(Uint64, stride as i128));
+            total = Some(match total {
+                Some(total) => {
+                    self.formula("index", &[&total, &along, &stride], |v| v[0] + v[1] * v[2])?
+                }
+                None => along,
+            });
+        }
+        total.ok_or_else(|| error!(Index, "give at least one subscript."))
+    }
+
+    pub fn index(&self, array: &Array, subscripts: &[Subscript]) -> Result<Array> {
+        let extents = array.shape().folded_to(subscripts.len());
+        if let [Subscript::Mask(mask)] = subscripts
+            && mask.count() == array.count()
+        {
+            let picked = self.compress(array, mask)?;
+            return self.reshape(
+                &picked,
+                linear_shape(array.shape(), &found_shape(mask.shape(), picked.count())?)?,
+            );
+        }
+        let picks = self.picks(subscripts, &extents)?;
+        check_bounds(array, &picks, &extents)?;
+        let shape = match (subscripts, &picks[..]) {
+            ([], _) => return Ok(array.clone()),
+            ([Subscript::All], _) => Shape::new([array.count()])?,
+            (_, [pick]) => linear_shape(array.shape(), &pick.shape)?,
+            _ => Shape::new(counts(&picks))?,
+        };
+        match regular(&picks, &extents) {
+            Some(layout) => array.view(&self.device, layout, shape),
+            None => self.reshape(&self.take(array, &self.positions(&picks, &extents)?)?, shape),
+        }
+    }
+
+    /// The element at subscripts that are all single numbers, with no kernel.
+    pub fn element_at(&self, array: &Array, subscripts: &[Subscript]) -> Result<Scalar> {
+        let extents = array.shape().folded_to(subscripts.len());
+        let picks = self.picks(subscripts, &extents)?;
+        check_bounds(array, &picks, &extents)?;
+        self.element(array, regular(&picks, &extents).map_or(0, |layout| layout.offset()))
+    }
+
+    /// The extents that the subscripts see. In an array with no extents yet, a colon takes the
+    /// next of the values'.
+    fn assignment_extents(array: &Array, subscripts: &[Subscript], values: &Array) -> Vec<usize> {
+        let mut extents = array.shape().folded_to(subscripts.len());
+        if subscripts.len() > 1 && array.shape().extents().iter().all(|&extent| extent == 0) {
+            let long = subscripts.iter().filter(|subscript| !subscript.is_single_number()).count();
+            let given = if long == values.shape().rank() {
+                values.shape().extents().to_vec()
+            } else {
+                longer_than_one(values.shape().extents())
+            };
+            let mut given = given.into_iter();
+            for (extent, subscript) in extents.iter_mut().zip(subscripts) {
+                let next = if subscript.is_single_number() { None } else { given.next() };
+                *extent = if matches!(subscript, Subscript::All) { next.unwrap_or(1) } else { 0 };
+            }
+        }
+        extents
+    }
+
+    /// The array, grown with zeros until it holds the picks.
+    fn grown(&self, array: &Array, picks: &[Pick], extents: &[usize]) -> Result<Array> {
+        let needed: Vec<usize> =
+            picks.iter().zip(extents).map(|(pick, &extent)| pick.reach.max(extent)).collect();
+        let shape = match (&needed[..], array.shape().extents()) {
+            _ if needed == array.shape().folded_to(picks.len()) => return Ok(array.clone()),
+            (&[count], [0 | 1, _]) => Shape::new([1, count])?,
+            (&[count], [_, 1]) => Shape::new([count])?,
+            (_, own) if picks.len() >= own.len() => Shape::new(needed)?,
+            _ => return check_bounds(array, picks, extents).map(|()| array.clone()),
+        };
+        self.resize(array, shape)
+    }
+
+    /// An array keeps its class when it is assigned to, with each host's exceptions.
+    fn assigned_type(&self, array: &Array, values: DType) -> Result<DType> {
+        let own = array.dtype();
+        let class = match (self.dialect, own.class) {
+            (Dialect::Octave, Logical) if values.complex || values.class == Class::Single => Double,
+            (Dialect::Matlab, Logical) => values.class,
+            (Dialect::Matlab, Double) if array.shape().extents() == [0, 0] => values.class,
+            _ => own.class,
+        };
+        own.joined_with(values).map(|joined| DType { class, ..joined })
+    }
+
+    pub fn assign(&self, array: &Array, subscripts: &[Subscript], values: &Array) -> Result<Array> {
+        let dtype = self.assigned_type(array, values.dtype())?;
+        let (array, values) = (&self.convert(array, dtype)?, &self.convert(values, dtype)?);
+        if let [Subscript::Mask(mask)] = subscripts
+            && mask.count() == array.count()
+            && values.count() == 1
+        {
+            return self.formula(
+                "subsasgn",
+                &[array, &self.reshape(mask, array.shape().clone())?, values],
+                |v| v[0].unless(v[1].re, v[2]),
+            );
+        }
+        let extents = Self::assignment_extents(array, subscripts, values);
+        let picks = self.picks(subscripts, &extents)?;
+        let shape = Shape::new(counts(&picks))?;
+        let fits = if picks.len() == 1 || shape.count() == 0 {
+            values.count() == shape.count()
+        } else {
+            longer_than_one(shape.extents()) == longer_than_one(values.shape().extents())
+        };
+        if !fits && values.count() != 1 {
+            fail!(Size, "{} values cannot be assigned to {shape} places.", values.shape());
+        }
+        let values =
+            if fits { self.reshape(values, shape) } else { values.expanded(&self.device, &shape) }?;
+        let array = self.grown(array, &picks, &extents)?;
+        let extents = array.shape().folded_to(picks.len());
+        let distinct = picks.iter().all(|pick| matches!(pick.places, Places::Regular { step: ..=-1 | 1.., .. } | Places::Listed { distinct: true, .. }));
+        match regular(&picks, &extents) {
+            _ if values.count() == 0 => self.buffer(&values).map(|_| array),
+            Some(layout) if distinct => array.updated(&self.device, (values, layout)),
+            _ => self.put(&array, &self.positions(&picks, &extents)?, &values, distinct),
+        }
+    }
+
+    /// `array(subscripts) = []`.
+    pub fn delete(&self, array: &Array, subscripts: &[Subscript]) -> Result<Array> {
+        if (2..array.shape().rank()).contains(&subscripts.len()) {
+            // Here the last subscript does not take in the dimensions after it.
+            return self.delete(array, &[subscripts, &[Subscript::All]].concat());
+        }
+        let extents = array.shape().folded_to(subscripts.len());
+        let picks = self.picks(subscripts, &extents)?;
+        check_bounds(array, &picks, &extents)?;
+        let whole = |d: usize| matches!(picks[d].places, Places::Regular { step: 1 | -1, count, .. } if count == extents[d]);
+        let partial: Vec<usize> = (0..picks.len()).filter(|&d| !whole(d)).collect();
+        let along = match partial[..] {
+            [d] if picks.len() > 1 || picks[0].shape.count() > 0 => d,
+            [] => subscripts
+                .iter()
+                .position(|subscript| !matches!(subscript, Subscript::All))
+                .unwrap_or(0),
+            _ if counts(&picks).contains(&0) => return Ok(array.clone()),
+            _ => fail!(Index, "to delete, all subscripts but one must be ':'."),
+        };
+        if along >= array.shape().rank() && !self.newer_octave {
+            fail!(
+                Index,
+                "a {} array has no dimension {} to delete from.",
+                array.shape(),
+                along + 1
+            );
+        }
+        if let [Subscript::All] = subscripts {
+            return self.resize(array, Shape::new([0, 0])?);
+        }
+        let truth = |value: bool| Scalar::from_f64(Logical, value.into());
+        let everything = Array::filled(truth(true), Shape::new([1, extents[along]])?);
+        let kept =
+            self.assign(&everything, &subscripts[along..=along], &Array::scalar(truth(false)))?;
+        let rest = (0..subscripts.len())
+            .map(|d| if d == along { Subscript::Mask(kept.clone()) } else { Subscript::All });
+        let result = self.index(array, &rest.collect::<Vec<_>>())?;
+        if subscripts.len() == 1 && array.count() == 1 {
+            self.reshape(&result, Shape::new([1, result.count()])?)
+        } else {
+            Ok(result)
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Moving elements by lists of positions and by masks.
+
+use super::found_shape;
+use crate::backend::Stage;
+use crate::engine::reduce::fold::{Fold, Region};
+use crate::engine::reduce::index_class;
+use crate::engine::reduce::operators::stage;
+use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
+use crate::error::Result;
+use crate::ir::{Primitive, Val, Write};
+use crate::ops::Num;
+use crate::types::Class::Uint64;
+use crate::types::{DType, Layout, Scalar, Shape};
+
+/// An element of a table of this type.
+pub(in crate::engine) fn load(dtype: DType, table: usize, position: Val) -> Num {
+    Num::from_parts(dtype, |part| {
+        position.builder().load(dtype.class, table, part_index(dtype, position, part))
+    })
+}
+
+pub(in crate::engine) fn store<'b>(table: usize, position: Val<'b>, value: Num<'b>) {
+    for (part, half) in value.parts().enumerate() {
+        position.builder().store(
+            Write::Plain,
+            table,
+            part_index(value.dtype(), position, part),
+            half,
+        );
+    }
+}
+
+fn part_index(dtype: DType, position: Val, part: usize) -> Val {
+    if dtype.complex { position.to(Uint64) << 1.0 | part as f64 } else { position }
+}
+
+impl Engine {
+    /// A stage that works on some arrays as its tables.
+    pub(in crate::engine) fn with_tables(&self, stage: Stage, tables: &[&Array]) -> Result<Stage> {
+        Ok(Stage {
+            tables: tables.iter().map(|array| self.table(array)).collect::<Result<_>>()?,
+            ..stage
+        })
+    }
+
+    /// An array that a stage is about to fill.
+    pub(in crate::engine) fn unwritten(&self, dtype: DType, shape: Shape) -> Result<Array> {
+        Ok(Array::stored(self.device.allocate(shape.count() * dtype.bytes())?, dtype, shape))
+    }
+
+    /// A copy that nothing else refers to, for a stage or a library to change.
+    pub(in crate::engine) fn own_copy(&self, array: &Array) -> Result<Array> {
+        let pieces = [(array.clone(), Layout::dense(array.count()))];
+        Array::assemble(&self.device, "copy", array.dtype(), array.shape().clone(), &pieces)
+    }
+
+    /// The elements at some positions, from 0.
+    pub(in crate::engine) fn take(&self, array: &Array, positions: &Array) -> Result<Array> {
+        let (read, results) =
+            stage(&[positions.dtype()], |v| Ok(vec![load(array.dtype(), 0, v[0].re)]))?;
+        Ok(self
+            .run_stage(
+                "index",
+                self.with_tables(read, &[array])?,
+                std::slice::from_ref(positions),
+                &results,
+                positions.shape(),
+            )?
+            .swap_remove(0))
+    }
+
+    /// The array with values written at some positions. Of values for one place, the last stays.
+    pub(in crate::engine) fn put(
+        &self,
+        array: &Array,
+        positions: &Array,
+        values: &Array,
+        distinct: bool,
+    ) -> Result<Array> {
+        let (result, shape) = (self.own_copy(array)?, positions.shape());
+        let turn = Array::positions(shape)?;
+        let operands = [positions.clone(), turn, values.clone()];
+        let dtypes = operands.each_ref().map(Array::dtype);
+        let mut tables = vec![result.clone()];
+        if !distinct {
+            let last_turns =
+                self.own_copy(&Array::filled(Scalar::zero(Uint64.into()), array.shape().clone()))?;
+            let (claim, _) = stage(&dtypes[..2], |v| {
+                v[0].builder().store(Write::Greatest, 0, v[0].re, v[1].re);
+                Ok(Vec::new())
+            })?;
+            self.run_stage(
+                "subsasgn",
+                self.with_tables(claim, &[&last_turns])?,
+                &operands[..2],
+                &[],
+                shape,
+            )?;
+            tables.push(last_turns);
+        }
+        let (write, _) = stage(&dtypes, |v| {
+            let (builder, at) = (v[0].builder(), v[0].re);
+            builder.when(
+                if distinct {
+                    builder.truth(true)
+                } else {
+                    builder.load(Uint64, 1, at).eq(v[1].re)
+                },
+                || store(0, at, v[2]),
+            );
+            Ok(Vec::new())
+        })?;
+        self.run_stage(
+            "subsasgn",
+            self.with_tables(write, &tables.iter().collect::<Vec<_>>())?,
+            &operands,
+            &[],
+            shape,
+        )?;
+        Ok(result)
+    }
+
+    /// The elements where a mask of as many is true, as a column. A scan counts them, and writes
+    /// each as it passes.
+    pub(in crate::engine) fn compress(&self, array: &Array, mask: &Array) -> Result<Array> {
+        let total = self.reduce(
+            Reduction::CountNonzero,
+            mask,
+            &Along::All,
+            Nans::Default,
+            Output::Default,
+        )?;
+        let kept = self.unwritten(
+            array.dtype(),
+            Shape::new([self.element(&total[0], 0)?.to_f64() as usize])?,
+        )?;
+        if array.count() == 0 {
+            return self.buffer(array).map(|_| kept);
+        }
+        let class = index_class(array.count());
+        let (prepare, item) =
+            stage(&[array.dtype(), mask.dtype()], |v| Ok(vec![v[0], v[1], v[1].to(class)]))?;
+        let (combine, _) = stage(&item.repeat(2), |v| {
+            Ok(vec![v[3], v[4], v[2].re.with(Primitive::WrappingAdd, v[5].re).into()])
+        })?;
+        let (finish, results) = stage(&item, |v| {
+            v[0].builder().when(v[1].re, || store(0, v[2].re - 1.0, v[0]));
+            Ok(Vec::new())
+        })?;
+        let fold = Fold {
+            name: "find",
+            prepare: vec![prepare],
+            combine,
+            finish: vec![self.with_tables(finish, &[&kept])?],
+            results,
+            keeps_order: true,
+        };
+        self.scan_all(&fold, &[array.clone(), mask.clone()])?;
+        Ok(kept)
+    }
+
+    /// Scans whole arrays for what the finishing stage stores.
+    pub(in crate::engine) fn scan_all(&self, fold: &Fold, operands: &[Array]) -> Result<()> {
+        let (shape, count) = (operands[0].shape(), operands[0].count());
+        self.scan(fold, operands, &Region::new(shape, &Along::All)?, shape, Layout::dense(count))
+            .map(drop)
+    }
+
+    /// The positions, from 0, where a mask is true.
+    pub(in crate::engine) fn find(&self, mask: &Array) -> Result<Array> {
+        let found = self.compress(&Array::positions(mask.shape())?, mask)?;
+        self.reshape(&found, found_shape(mask.shape(), found.count())?)
+    }
+
+    /// The indices, from 1, of the elements that are not zero.
+    pub fn find_nonzero(&self, array: &Array) -> Result<Array> {
+        let found = self.find(&self.formula("find", &[array], |v| v[0].is_nonzero().into())?)?;
+        let blank = array.shape().extents() == [0, 0]
+            && array.dtype().class != crate::types::Class::Logical;
+        self.counted_from_one(&if blank {
+            self.reshape(&found, array.shape().clone())?
+        } else {
+            found
+        })
+    }
+
+    pub(in crate::engine) fn counted_from_one(&self, positions: &Array) -> Result<Array> {
+        self.formula("index", &[positions], |v| {
+            (v[0].re.to(crate::types::Class::Double) + 1.0).into()
+        })
+    }
+}

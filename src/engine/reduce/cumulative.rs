@@ -1,0 +1,52 @@
+//! `cumsum`, `cumprod`, `cummin` and `cummax`.
+
+use super::fold::{Along, Fold, Region};
+use crate::engine::{Array, Engine, Nans, Output, Reduction};
+use crate::error::Result;
+use crate::types::{Dialect, Scalar};
+
+impl Engine {
+    /// The running form of a reduction, from the far end if `reverse`.
+    pub fn accumulate(
+        &self,
+        name: &'static str,
+        reduction: Reduction,
+        array: &Array,
+        along: &Along,
+        (nans, output): (Nans, Output),
+        reverse: bool,
+    ) -> Result<Vec<Array>> {
+        let (shape, mut region) = (array.shape(), Region::new(array.shape(), along)?);
+        let native = output == Output::Default
+            && self.dialect == Dialect::Matlab
+            && array.dtype().class.is_integer();
+        let (fold, _) = reduction.fold(
+            array,
+            region.span.length,
+            nans,
+            if native { Output::Native } else { output },
+        )?;
+        if array.count() == 0 {
+            self.evaluate(std::slice::from_ref(array))?;
+            return Ok(fold
+                .results
+                .iter()
+                .map(|&dtype| Array::filled(Scalar::zero(dtype), shape.clone()))
+                .collect());
+        }
+        if reverse {
+            region.reverse()?;
+        }
+        let mut operands = vec![self.arranged(array, &region)?];
+        if matches!(reduction, Reduction::Locate { .. }) {
+            operands.push(region.positions(0)?);
+        }
+        self.scan(
+            &Fold { name, keeps_order: true, ..fold },
+            &operands,
+            &region,
+            shape,
+            region.layout.clone(),
+        )
+    }
+}

@@ -1,0 +1,270 @@
+//! Runs any associative operator along any dimensions, in as many passes as the back end wants.
+
+use crate::backend::{Action, Input, Pass, Port, Span, Stage, Step, Stream, Work};
+use crate::engine::{Array, Engine};
+use crate::error::{Result, fail};
+use crate::graph;
+use crate::types::{Axis, Class, DType, Layout, Shape};
+
+/// The dimensions to work along, 0-based.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Along {
+    /// The first that is not 1.
+    Default,
+    All,
+    /// Sorted and distinct.
+    Dimensions(Vec<usize>),
+}
+
+/// An array's elements, arranged so that those to be folded together form one axis.
+pub(in crate::engine) struct Region {
+    pub span: Span,
+    /// From positions in the span to positions in the array.
+    pub layout: Layout,
+    /// The shape with each folded dimension as 1.
+    pub folded: Shape,
+    /// The folded dimensions that are longer than 1.
+    along: Vec<usize>,
+    reversed: bool,
+}
+
+impl Region {
+    pub fn new(shape: &Shape, along: &Along) -> Result<Self> {
+        let chosen = |d: usize| match along {
+            Along::Default => d == shape.first_non_singleton(),
+            Along::All => true,
+            Along::Dimensions(dimensions) => dimensions.contains(&d),
+        };
+        let all = 0..shape.rank();
+        let first =
+            all.clone().find(|&d| chosen(d) && shape.extent(d) != 1).unwrap_or(shape.rank());
+        let (along, outer): (Vec<usize>, Vec<usize>) =
+            (first..shape.rank()).partition(|&d| chosen(d));
+        let size = |dimensions: &[usize]| dimensions.iter().map(|&d| shape.extent(d)).product();
+        let order = (0..first).chain(along.iter().copied()).chain(outer.iter().copied());
+        Ok(Self {
+            span: Span { inner: shape.stride(first), length: size(&along), outer: size(&outer) },
+            layout: Layout::new(0, order.map(|d| Axis::new(shape.extent(d), shape.stride(d)))),
+            folded: Shape::new(
+                all.map(|d| if chosen(d) { 1 } else { shape.extent(d) }).collect::<Vec<_>>(),
+            )?,
+            along: along.iter().copied().filter(|&d| shape.extent(d) != 1).collect(),
+            reversed: false,
+        })
+    }
+
+    fn flat(&self) -> Result<Shape> {
+        Shape::new([self.span.count()])
+    }
+
+    /// Positions `start`, `start + step`, ... of the folded axis, `length` of them, in an array
+    /// whose span is dense.
+    fn stretch(&self, start: usize, step: isize, length: usize) -> Result<Layout> {
+        let Span { inner, length: whole, outer } = self.span;
+        if self.layout != Layout::dense(self.span.count()) {
+            fail!(Argument, "this needs one dimension, adjacent ones, or 'all'.");
+        }
+        let along = Axis { extent: length, stride: step * inner as isize };
+        Ok(Layout::new(
+            start * inner,
+            [Axis::new(inner, 1), along, Axis::new(outer, inner * whole)],
+        ))
+    }
+
+    /// Keeps positions `first` to `last`, from 1, and returns the shape of what is left.
+    pub fn restrict(&mut self, shape: &Shape, first: usize, last: usize) -> Result<Shape> {
+        let length = (last + 1).saturating_sub(first);
+        if first == 0 || (length > 0 && last > self.span.length) {
+            fail!(
+                Index,
+                "'Range' [{first} {last}] is out of bounds; the dimension has {} elements.",
+                self.span.length
+            );
+        }
+        (self.layout, self.span.length) =
+            (self.stretch(if length > 0 { first - 1 } else { 0 }, 1, length)?, length);
+        match self.along.first() {
+            Some(&dimension) => self.folded.with_extent(dimension, length),
+            None if length == 1 => Ok(shape.clone()),
+            None => Shape::new([0, 0]),
+        }
+    }
+
+    /// Runs the folded axis backwards. The region is not empty.
+    pub fn reverse(&mut self) -> Result<()> {
+        (self.layout, self.reversed) =
+            (self.stretch(self.span.length - 1, -1, self.span.length)?, true);
+        Ok(())
+    }
+
+    /// Each element's position along the folded axis, counted from `first`.
+    pub fn positions(&self, first: usize) -> Result<Array> {
+        let Span { inner, length, outer } = self.span;
+        let (start, stride) = if self.reversed { (first + length - 1, -1) } else { (first, 1) };
+        Array::indices(
+            Layout::new(
+                start,
+                [Axis::new(inner, 0), Axis { extent: length, stride }, Axis::new(outer, 0)],
+            ),
+            self.flat()?,
+        )
+    }
+
+    /// Each element's position in the whole array, from 0.
+    pub fn linear_positions(&self) -> Result<Array> {
+        Array::indices(self.layout.clone(), self.flat()?)
+    }
+}
+
+/// An operator, with what comes before and after it.
+pub(in crate::engine) struct Fold {
+    pub name: &'static str,
+    /// From the operands' elements to an item.
+    pub prepare: Vec<Stage>,
+    pub combine: Stage,
+    /// From an item to the results' elements.
+    pub finish: Vec<Stage>,
+    pub results: Vec<DType>,
+    pub keeps_order: bool,
+}
+
+impl Engine {
+    /// An array's elements in the order of a region.
+    pub(in crate::engine) fn arranged(&self, array: &Array, region: &Region) -> Result<Array> {
+        if region.layout == Layout::dense(array.count()) {
+            return Ok(array.clone());
+        }
+        array.view(&self.device, region.layout.clone(), region.flat()?)
+    }
+
+    pub(in crate::engine) fn ports(
+        &self,
+        dtypes: impl IntoIterator<Item = DType>,
+        count: usize,
+    ) -> Result<Vec<Port>> {
+        dtypes
+            .into_iter()
+            .map(|dtype| Ok(Port::dense(self.device.allocate(count * dtype.bytes())?, dtype)))
+            .collect()
+    }
+
+    fn plan(&self, fold: &Fold, span: Span, element_bytes: usize) -> Pass {
+        let item_bytes = fold.item().map(DType::bytes).sum();
+        let work = Work {
+            element_bytes,
+            item_bytes,
+            combine_weight: fold.combine.program.weight,
+            primitive: fold.combine.program.as_primitive(),
+            keeps_order: fold.keeps_order,
+        };
+        self.device.backend().plan_pass(span, work)
+    }
+
+    /// The stream of a fold's items, and its first pass.
+    fn items(&self, fold: &Fold, operands: &[Array], region: &Region) -> Result<(Stream, Pass)> {
+        let mut stream = graph::fuse(&self.device, operands)?;
+        stream.names.push(fold.name);
+        stream.stages.extend(fold.prepare.iter().cloned());
+        stream.numbering = Some(region.layout.clone());
+        Ok((stream, self.plan(fold, region.span, operands[0].dtype().bytes())))
+    }
+
+    /// A step that leaves one item for each segment, then the stream of those items and its pass.
+    fn fold_segments(
+        &self,
+        fold: &Fold,
+        stream: Stream,
+        pass: Pass,
+    ) -> Result<(Step, Stream, Pass)> {
+        let (span, partials) = (pass.folded(), self.ports(fold.item(), pass.folded().count())?);
+        let inputs = partials.iter().cloned().map(Input::Memory).collect();
+        let next = Stream::over(fold.name, span.count(), inputs);
+        let action = Action::Fold { pass, combine: fold.combine.clone(), finish: Vec::new() };
+        let next_pass = self.plan(fold, span, partials[0].record_bytes());
+        Ok((Step::Stream(Stream { action, outputs: partials, ..stream }), next, next_pass))
+    }
+
+    /// Folds operands that are [`Engine::arranged`] for a region that is not empty.
+    pub(in crate::engine) fn fold(
+        &self,
+        fold: &Fold,
+        operands: &[Array],
+        region: &Region,
+    ) -> Result<Vec<Array>> {
+        let (mut stream, mut pass) = self.items(fold, operands, region)?;
+        let mut steps = Vec::new();
+        while pass.segments > 1 {
+            let step;
+            (step, stream, pass) = self.fold_segments(fold, stream, pass)?;
+            steps.push(step);
+        }
+        let outputs = self.ports(fold.results.iter().copied(), region.folded.count())?;
+        let action =
+            Action::Fold { pass, combine: fold.combine.clone(), finish: fold.finish.clone() };
+        steps.push(Step::Stream(Stream { action, outputs: outputs.clone(), ..stream }));
+        self.device.run(&steps)?;
+        Ok(stored(outputs, &region.folded))
+    }
+
+    /// The running fold, written through `placing` into arrays of `shape`. Each segment is folded,
+    /// those results are scanned, and then each segment is scanned from its carry. That reads the
+    /// input twice, but unlike a single pass it rounds the same way on every run.
+    pub(in crate::engine) fn scan(
+        &self,
+        fold: &Fold,
+        operands: &[Array],
+        region: &Region,
+        shape: &Shape,
+        placing: Layout,
+    ) -> Result<Vec<Array>> {
+        let (mut stream, mut pass) = self.items(fold, operands, region)?;
+        let results = self.ports(fold.results.iter().copied(), shape.count())?;
+        let mut outputs: Vec<Port> =
+            results.iter().map(|port| Port { layout: placing.clone(), ..port.clone() }).collect();
+        let (mut folds, mut scans, mut finish) = (Vec::new(), Vec::new(), fold.finish.clone());
+        loop {
+            let carries = if pass.segments > 1 {
+                self.ports(fold.item(), pass.folded().count())?
+            } else {
+                Vec::new()
+            };
+            let action = Action::Scan {
+                pass,
+                combine: fold.combine.clone(),
+                finish: std::mem::take(&mut finish),
+                carries: carries.clone(),
+            };
+            scans.push(Step::Stream(Stream { action, outputs, ..stream.clone() }));
+            if pass.segments == 1 {
+                break;
+            }
+            let step;
+            (step, stream, pass) = self.fold_segments(fold, stream, pass)?;
+            folds.push(step);
+            outputs = carries;
+        }
+        folds.extend(scans.into_iter().rev());
+        self.device.run(&folds)?;
+        Ok(stored(results, shape))
+    }
+}
+
+impl Fold {
+    fn item(&self) -> impl Iterator<Item = DType> {
+        self.combine.program.result_classes().into_iter().map(Class::into)
+    }
+}
+
+/// The arrays that a step has written through dense ports.
+pub(in crate::engine) fn stored(ports: Vec<Port>, shape: &Shape) -> Vec<Array> {
+    ports
+        .into_iter()
+        .map(|port| {
+            Array::stored(
+                port.buffer,
+                DType { class: port.class, complex: port.width == 2 },
+                shape.clone(),
+            )
+        })
+        .collect()
+}

@@ -1,0 +1,136 @@
+//! The Rust side of the MEX file: it decodes a request, runs a command and prepares the reply.
+//!
+//! The M code calls it in three ways:
+//! - `warpmex(handle)` frees an array.
+//! - `[result, words] = warpmex(name, a, ...)` is an elementwise operation or a query.
+//! - `[words, ...] = warpmex(nargout, name, ...)` is any other command.
+//!
+//! `words` is 0 for a result on the host. For a handle, it is the room to keep for `saveobj`.
+
+pub mod arguments;
+pub mod reply;
+
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::OnceLock;
+
+use self::arguments::Argument;
+use self::reply::Encoded;
+use crate::abi::shim::*;
+use crate::error::{Error, ErrorKind, Result};
+use crate::runtime::{console, watch};
+use crate::session::{self, Handle, Session};
+use crate::types::Dialect;
+
+/// Octave 10 refuses a MEX file without this.
+#[unsafe(no_mangle)]
+pub static __octave_mex_soversion__: i32 = 1;
+/// Asks Octave for complex arrays as they are stored, without a copy.
+#[unsafe(no_mangle)]
+pub static __mx_has_interleaved_complex__: i32 = 1;
+
+thread_local! {
+    /// The reply that the shim is turning into host arrays.
+    static IN_FLIGHT: RefCell<Option<Box<Encoded>>> = const { RefCell::new(None) };
+}
+
+/// Runs `work` in the session, and describes its failure.
+fn guarded(message: &mut wm_message, work: impl FnOnce(&mut Session) -> Result<()>) -> wm_status {
+    let Err(Error { kind, message: text }) = session::enter(work) else { return WM_OK };
+    message.set(kind.identifier(), &text);
+    if kind == ErrorKind::Interrupted { WM_INTERRUPTED } else { WM_FAILED }
+}
+
+fn listen_for_interrupts(request: &wm_request) {
+    static HOST: OnceLock<Option<unsafe extern "C" fn() -> bool>> = OnceLock::new();
+    HOST.get_or_init(|| request.interrupted);
+    watch::listen_to(|| {
+        // SAFETY: the shim's function only reads a flag, from any thread.
+        HOST.get().copied().flatten().is_some_and(|interrupted| unsafe { interrupted() })
+    });
+}
+
+/// # Safety
+/// The request describes live host arrays, as `shim.h` says.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn wm_dispatch(
+    request: &wm_request,
+    outputs: &mut *const wm_output,
+    error: &mut wm_message,
+) -> wm_status {
+    guarded(error, |session| {
+        listen_for_interrupts(request);
+        let dialect = if request.is_matlab { Dialect::Matlab } else { Dialect::Octave };
+        session.serve(dialect);
+        if let Some(undelivered) = IN_FLIGHT.take() {
+            undelivered.handles().iter().for_each(|&handle| session.handles.remove(handle));
+        }
+        // SAFETY: promised by the caller.
+        let arguments = unsafe {
+            std::slice::from_raw_parts(request.inputs, request.input_count)
+                .iter()
+                .map(|input| Argument::new(input, dialect))
+        };
+        let replies = crate::functions::run(session, &arguments.collect::<Vec<_>>())?;
+        let encoded = Encoded::new(replies, session)?;
+        *outputs = encoded.root();
+        IN_FLIGHT.set(Some(encoded));
+        Ok(())
+    })
+}
+
+/// # Safety
+/// `output` is part of the reply in flight, and `target` has room for its bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn wm_fill(
+    output: &wm_output,
+    target: *mut c_void,
+    error: &mut wm_message,
+) -> wm_status {
+    guarded(error, |session| {
+        // SAFETY: promised by the caller.
+        unsafe { reply::fill(session.engine()?, output, target.cast()) }
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wm_next_notice(message: &mut wm_message) -> bool {
+    console::next_notice().map(|notice| message.set(&notice.identifier, &notice.message)).is_some()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wm_finish() {
+    IN_FLIGHT.take();
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wm_share(
+    array: &u64,
+    handle: &mut Handle,
+    words: &mut f64,
+    error: &mut wm_message,
+) -> wm_status {
+    guarded(error, |session| {
+        let array = session.handles.get(session.handles.numbered(*array))?;
+        (*words, *handle) = (session.room_for(&array) as f64, session.handles.add(array));
+        Ok(())
+    })
+}
+
+/// # Safety
+/// `name` is a C string.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn wm_find_symbol(name: *const c_char) -> *mut c_void {
+    // SAFETY: promised by the caller.
+    crate::abi::symbols::find(unsafe { CStr::from_ptr(name) })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wm_host_copies_outputs() -> bool {
+    session::enter(|session| Ok(session.host_copies_outputs())).unwrap_or(false)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wm_expect_allocation(bytes: usize) {
+    crate::runtime::host_memory::expect_allocation(bytes);
+}

@@ -4,6 +4,7 @@ use super::Buffer;
 use crate::types::DType;
 
 /// Pages of column-major matrices.
+#[derive(Clone)]
 pub struct Factor {
     pub buffer: Buffer,
     /// Whether each page is stored as the transpose of the factor.
@@ -18,6 +19,7 @@ pub struct Algebra {
     pub task: Task,
 }
 
+#[derive(Clone)]
 pub enum Task {
     /// Each page of `product`, `rows` by `columns`, is `left * right` over `depth` terms.
     Multiply {

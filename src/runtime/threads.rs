@@ -39,6 +39,11 @@ fn pool() -> Result<Arc<ThreadPool>> {
     Ok(slot.insert((process, Arc::new(pool))).1.clone())
 }
 
+/// Runs another library's use of rayon on our threads, which obey the setting and survive a fork.
+pub fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    Ok(pool()?.install(work))
+}
+
 /// Hands out task numbers, in rising order, to the workers that share it.
 pub struct Tasks {
     next: AtomicUsize,

@@ -1,169 +1,165 @@
-//! Linear algebra on the CPU. The factorisations halve their matrices, so that nearly all of their
-//! work is threaded products, between which Ctrl-C is seen.
+//! Linear algebra on the CPU, by faer.
 
-use std::ops::Range;
+use faer::dyn_stack::{MemBuffer, MemStack, StackReq};
+use faer::linalg::cholesky::llt::factor as llt;
+use faer::linalg::lu::partial_pivoting::{factor as lu, solve};
+use faer::linalg::matmul::matmul;
+use faer::traits::ComplexField;
+use faer::traits::math_utils::{from_real, one, real};
+use faer::{Accum, MatMut, MatRef, Par, c32, c64};
 
-use num_complex::{Complex32, Complex64};
-
-use super::matrix::{Matrix, Number, multiply};
+use crate::backend::Buffer;
 use crate::backend::algebra::{Algebra, Factor, Task};
-use crate::error::Result;
+use crate::error::{Result, error};
+use crate::runtime::threads;
 use crate::runtime::watch::Watch;
 use crate::types::Class;
 
-/// A triangle up to this size is solved by plain loops.
-const SMALL: usize = 8;
+/// The side of the block of a product that one task computes.
+const BLOCK: usize = 512;
+/// A task looks for Ctrl-C after so many terms.
+const DEPTH: usize = 4096;
+/// The multiplications that make it worth waking one more thread.
+const WORK_PER_THREAD: usize = 1 << 20;
 
 /// Returns whether it succeeded, which a Cholesky factorisation may not.
 pub fn run(job: &Algebra, watch: &Watch) -> Result<bool> {
-    // SAFETY: the sizes were checked against the buffers, and those that are written are the job's own.
-    unsafe {
-        match (job.dtype.class, job.dtype.complex) {
-            (Class::Single, false) => run_as::<f32>(&job.task, watch),
-            (Class::Single, true) => run_as::<Complex32>(&job.task, watch),
-            (_, false) => run_as::<f64>(&job.task, watch),
-            (_, true) => run_as::<Complex64>(&job.task, watch),
+    let run = match (job.dtype.class, job.dtype.complex) {
+        (Class::Single, false) => run_as::<f32>,
+        (Class::Single, true) => run_as::<c32>,
+        (_, false) => run_as::<f64>,
+        (_, true) => run_as::<c64>,
+    };
+    // SAFETY: `Device::algebra` has checked the sizes, and the buffers that are written are the job's own.
+    unsafe { run(job.task.clone(), watch) }
+}
+
+/// # Safety
+/// The buffers hold their matrices as `T`, and nothing else uses those that are written.
+unsafe fn run_as<T: ComplexField + Copy + 'static>(task: Task, watch: &Watch) -> Result<bool> {
+    match task {
+        Task::Multiply { rows, columns, depth, pages, left, right, product } => {
+            let blocks = [rows.div_ceil(BLOCK), columns.div_ceil(BLOCK)];
+            let most_threads = 1 + (rows * columns * pages).saturating_mul(depth) / WORK_PER_THREAD;
+            threads::share(blocks[0] * blocks[1] * pages, most_threads, |tasks| {
+                while let Some(task) = tasks.take() {
+                    let page = task / blocks[0] / blocks[1];
+                    let top = task % blocks[0] * BLOCK;
+                    let side = task / blocks[0] % blocks[1] * BLOCK;
+                    let (height, width) = (BLOCK.min(rows - top), BLOCK.min(columns - side));
+                    // SAFETY: promised by the caller, and each block of the product is one task's.
+                    let (a, b, block) = unsafe {
+                        let corner = first::<T>(&product).add((page * columns + side) * rows + top);
+                        (
+                            page_of::<T>(&left, rows, depth, page).subrows(top, height),
+                            page_of::<T>(&right, depth, columns, page).subcols(side, width),
+                            MatMut::from_raw_parts_mut(corner, height, width, 1, rows as isize),
+                        )
+                    };
+                    multiply(block, a, b, watch)?;
+                }
+                Ok(())
+            })
+            .map(|()| true)
         }
+        Task::Solve { size, count, matrix, sides } => {
+            factorising(watch, size, size + count, move |par| {
+                // SAFETY: promised by the caller; this closure keeps the buffers alive.
+                unsafe { solve_in_place::<T>(whole(&matrix, size), whole(&sides, size), par) }
+            })
+        }
+        Task::Cholesky { size, matrix } => factorising(watch, size, size, move |par| {
+            // SAFETY: as above.
+            cholesky_in_place::<T>(unsafe { whole(&matrix, size) }, par)
+        }),
     }
 }
 
-fn page_of<T: Number>(factor: &Factor, rows: usize, columns: usize, page: usize) -> Matrix<T> {
-    let (address, page) = (factor.buffer.address(), if factor.shared { 0 } else { page });
-    if factor.transposed {
-        Matrix::dense(address, columns, rows, page).transposed()
-    } else {
-        Matrix::dense(address, rows, columns, page)
+fn first<T>(buffer: &Buffer) -> *mut T {
+    buffer.address() as *mut T
+}
+
+/// # Safety
+/// The buffer holds `T`, and nothing else uses it while the view lives.
+#[allow(clippy::mut_from_ref, reason = "a buffer is a shared handle to raw memory")]
+unsafe fn whole<T>(buffer: &Buffer, rows: usize) -> MatMut<'_, T> {
+    let columns = buffer.len() / size_of::<T>() / rows;
+    // SAFETY: promised by the caller.
+    unsafe { MatMut::from_raw_parts_mut(first(buffer), rows, columns, 1, rows as isize) }
+}
+
+/// # Safety
+/// The factor holds that page as `T`.
+unsafe fn page_of<T>(factor: &Factor, rows: usize, columns: usize, page: usize) -> MatRef<'_, T> {
+    let skipped = if factor.shared { 0 } else { page * rows * columns };
+    let (down, across) = if factor.transposed { (columns, 1) } else { (1, rows) };
+    // SAFETY: promised by the caller.
+    unsafe {
+        let start = first::<T>(&factor.buffer).add(skipped);
+        MatRef::from_raw_parts(start, rows, columns, down as isize, across as isize)
     }
 }
 
-/// Overwrites `sides` with the solution for a lower triangle, whose diagonal may count as ones.
-unsafe fn solve_lower<T: Number>(
-    lower: Matrix<T>,
-    unit: bool,
-    sides: Matrix<T>,
+fn multiply<T: ComplexField>(
+    mut product: MatMut<T>,
+    a: MatRef<T>,
+    b: MatRef<T>,
     watch: &Watch,
 ) -> Result<()> {
-    let (size, half, all) = (lower.rows, lower.rows / 2, 0..sides.columns);
-    // SAFETY: as in `run`; every index is inside its matrix, and the halves of `sides` are apart.
-    unsafe {
-        if size <= SMALL {
-            for (column, row) in all.flat_map(|column| (0..size).map(move |row| (column, row))) {
-                let rest = (0..row).fold(*sides.at(row, column), |rest, k| {
-                    rest - *lower.at(row, k) * *sides.at(k, column)
-                });
-                *sides.at(row, column) = if unit { rest } else { rest.over(*lower.at(row, row)) };
-            }
-            return Ok(());
-        }
-        let (top, bottom) = (sides.part(0..half, all.clone()), sides.part(half..size, all));
-        solve_lower(lower.part(0..half, 0..half), unit, top, watch)?;
-        multiply(1, |_| [lower.part(half..size, 0..half), top, bottom], true, watch)?;
-        solve_lower(lower.part(half..size, half..size), unit, bottom, watch)
-    }
-}
-
-/// Turns some columns of a square matrix into L and U. With `sides` it exchanges rows, theirs too,
-/// for the largest pivots.
-unsafe fn factor<T: Number>(
-    matrix: Matrix<T>,
-    columns: Range<usize>,
-    sides: Option<Matrix<T>>,
-    watch: &Watch,
-) -> Result<()> {
-    let (size, first, middle) = (matrix.rows, columns.start, columns.start + columns.len() / 2);
-    // SAFETY: as in `run`; every index is inside its matrix, and the three blocks of a product are apart.
-    unsafe {
-        if columns.len() > 1 {
-            factor(matrix, first..middle, sides, watch)?;
-            let (right, below) = (
-                matrix.part(first..middle, middle..columns.end),
-                matrix.part(middle..size, first..middle),
-            );
-            solve_lower(matrix.part(first..middle, first..middle), true, right, watch)?;
-            multiply(
-                1,
-                |_| [below, right, matrix.part(middle..size, middle..columns.end)],
-                true,
-                watch,
-            )?;
-            return factor(matrix, middle..columns.end, sides, watch);
-        }
-        if let Some(sides) = sides {
-            let size_at = |row: usize| (*matrix.at(row, first)).l1_norm();
-            let best = (first..size)
-                .fold(first, |best, row| if size_at(row) > size_at(best) { row } else { best });
-            for whole in [matrix, sides] {
-                (0..whole.columns)
-                    .for_each(|column| whole.at(first, column).swap(whole.at(best, column)));
-            }
-        }
-        let pivot = *matrix.at(first, first);
-        (first + 1..size)
-            .filter(|_| !pivot.is_zero())
-            .for_each(|row| *matrix.at(row, first) = (*matrix.at(row, first)).over(pivot));
+    for start in (0..a.ncols()).step_by(DEPTH) {
+        let terms = DEPTH.min(a.ncols() - start);
+        let how = if start == 0 { Accum::Replace } else { Accum::Add };
+        let (a, b) = (a.subcols(start, terms), b.subrows(start, terms));
+        matmul(product.as_mut(), how, a, b, one(), Par::Seq);
+        watch.check()?;
     }
     Ok(())
 }
 
-/// R is U with each row divided by the root of its pivot. Only the upper triangle is read, and of
-/// the diagonal the real part, as in LAPACK.
-unsafe fn cholesky<T: Number>(matrix: Matrix<T>, watch: &Watch) -> Result<bool> {
-    let size = matrix.rows;
-    let upper = || (0..size).flat_map(|column| (0..column).map(move |row| (row, column)));
-    // SAFETY: as in `run`; every index is inside the matrix.
-    unsafe {
-        upper()
-            .for_each(|(row, column)| *matrix.at(column, row) = (*matrix.at(row, column)).conj());
-        (0..size).for_each(|k| *matrix.at(k, k) = (*matrix.at(k, k)).re().into());
-        factor(matrix, 0..size, None, watch)?;
-        for k in 0..size {
-            let pivot = (*matrix.at(k, k)).re();
-            if pivot.partial_cmp(&T::zero().re()) != Some(std::cmp::Ordering::Greater) {
-                return Ok(false);
-            }
-            *matrix.at(k, k) = <T as From<T::Real>>::from(pivot).sqrt();
+/// faer cannot be stopped, so a long factorisation runs where Ctrl-C can leave it behind.
+fn factorising(
+    watch: &Watch,
+    size: usize,
+    columns: usize,
+    work: impl FnOnce(Par) -> Result<bool> + Send + 'static,
+) -> Result<bool> {
+    watch.beside(8 * size * columns, move |_| {
+        if (size * size).saturating_mul(columns) < 16 * WORK_PER_THREAD {
+            return work(Par::Seq);
         }
-        for (row, column) in upper() {
-            (*matrix.at(row, column), *matrix.at(column, row)) =
-                ((*matrix.at(row, column)).over(*matrix.at(row, row)), T::zero());
-        }
-    }
+        threads::in_pool(|| work(Par::rayon(threads::count())))?
+    })
+}
+
+fn work_space(need: StackReq) -> Result<MemBuffer> {
+    MemBuffer::try_new(need).map_err(|_| {
+        error!(OutOfMemory, "the host has no room for {} bytes of work space.", need.size_bytes())
+    })
+}
+
+fn solve_in_place<T: ComplexField>(
+    mut matrix: MatMut<T>,
+    sides: MatMut<T>,
+    par: Par,
+) -> Result<bool> {
+    let size = matrix.nrows();
+    let need = lu::lu_in_place_scratch::<usize, T>(size, size, par, Default::default())
+        .or(solve::solve_in_place_scratch::<usize, T>(size, sides.ncols(), par));
+    let mut space = work_space(need)?;
+    let stack = MemStack::new(&mut space);
+    let [mut order, mut inverse] = [vec![0usize; size], vec![0; size]];
+    let (_, rows) =
+        lu::lu_in_place(matrix.as_mut(), &mut order, &mut inverse, par, stack, Default::default());
+    solve::solve_in_place(matrix.as_ref(), matrix.as_ref(), rows, sides, par, stack);
     Ok(true)
 }
 
-unsafe fn run_as<T: Number>(task: &Task, watch: &Watch) -> Result<bool> {
-    // SAFETY: as in `run`.
-    unsafe {
-        match *task {
-            Task::Multiply { rows, columns, depth, pages, ref left, ref right, ref product } => {
-                let page = |k| {
-                    [
-                        page_of::<T>(left, rows, depth, k),
-                        page_of(right, depth, columns, k),
-                        Matrix::dense(product.address(), rows, columns, k),
-                    ]
-                };
-                multiply(pages, page, false, watch)?;
-            }
-            Task::Solve { size, count, ref matrix, ref sides } => {
-                let (matrix, sides) = (
-                    Matrix::<T>::dense(matrix.address(), size, size, 0),
-                    Matrix::dense(sides.address(), size, count, 0),
-                );
-                factor(matrix, 0..size, Some(sides), watch)?;
-                solve_lower(matrix, true, sides, watch)?;
-                // Turned half round, U is a lower triangle.
-                solve_lower(
-                    matrix.upside_down().transposed().upside_down().transposed(),
-                    false,
-                    sides.upside_down(),
-                    watch,
-                )?;
-            }
-            Task::Cholesky { size, ref matrix } => {
-                return cholesky(Matrix::<T>::dense(matrix.address(), size, size, 0), watch);
-            }
-        }
-    }
-    Ok(true)
+/// faer factors a lower triangle. That of the transpose gives the transpose of the upper factor.
+fn cholesky_in_place<T: ComplexField>(mut matrix: MatMut<T>, par: Par) -> Result<bool> {
+    let size = matrix.nrows();
+    // LAPACK reads only the real part of the diagonal.
+    (0..size).for_each(|k| matrix[(k, k)] = from_real(&real(&matrix[(k, k)])));
+    let mut space = work_space(llt::cholesky_in_place_scratch::<T>(size, par, Default::default()))?;
+    let (lower, stack) = (matrix.transpose_mut(), MemStack::new(&mut space));
+    Ok(llt::cholesky_in_place(lower, Default::default(), par, stack, Default::default()).is_ok())
 }

@@ -5,7 +5,6 @@ mod code;
 mod direct;
 mod fourier;
 mod machine;
-mod matrix;
 mod ports;
 mod probe;
 mod radix;

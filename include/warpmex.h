@@ -81,6 +81,15 @@ typedef struct warpmex_array_info {
 } warpmex_array_info;
 
 /**
+ * An argument of `warpmex_call`: `array`; or if that is 0, `text`; or if that is null, `number`.
+ */
+typedef struct warpmex_value {
+  warpmex_array array;
+  const char *text;
+  double number;
+} warpmex_value;
+
+/**
  * A compiled CUDA kernel. 0 is never a kernel.
  */
 typedef uint64_t warpmex_kernel;
@@ -284,6 +293,22 @@ warpmex_status warpmex_array_evaluate(warpmex_array array);
  * Frees a handle. Arrays that were computed from it stay valid.
  */
 warpmex_status warpmex_array_free(warpmex_array array);
+
+/**
+ * Calls any function of docs/functions.md by its M name, such as "mtimes", "fft" or "steermat".
+ * Arguments mean what they do in M, so dimensions and indices count from 1.
+ *
+ * - `n_out` is M's `nargout`. Each result is an array, even a single number.
+ * - A 0 x 0 array of doubles is `[]`, and a function is given as text, as for `warpmex_map`.
+ * - "subsref" takes the array and then its subscripts, of which the text ":" is one.
+ *   "subsasgn" takes the values after those, and gives a new array.
+ * - A form that M would leave to the host is `WARPMEX_ERROR_UNSUPPORTED`.
+ */
+warpmex_status warpmex_call(const char *name,
+                            size_t n_out,
+                            warpmex_array *out,
+                            size_t n_in,
+                            const struct warpmex_value *in);
 
 /**
  * An elementwise function by its M name, such as "plus", "sin" or "single", of one or two arrays

@@ -37,7 +37,8 @@ typedef struct wm_input {
   const size_t *extents;
   /* The elements. For WM_OTHER, a C string that says what the value is. For WM_DEVICE, a handle. */
   const void *data;
-  /* For plugins: the fields of a 1x1 struct with their names, or the elements of a cell or of another struct. */
+  /* The fields of a 1x1 struct with their names, or the elements of a cell or of another struct.
+   * Outside a plugin, a function handle that is only a name has that as its one child. */
   size_t child_count;
   const struct wm_input *children;
   const char *const *names;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { REAL = 0, COMPLEX = 1, MAX_DEPTH = 64, WORTH_A_CALL = 1 << 18 };
+enum { REAL = 0, COMPLEX = 1, MAX_DEPTH = 64, MAX_LISTED = 4096, WORTH_A_CALL = 1 << 18 };
 static const size_t ONE_BY_ONE[2] = {1, 1}, EMPTY[2] = {0, 0};
 
 void wm_raise_unless_ok(const struct host *host, enum wm_status status, const wm_message *error) {
@@ -32,9 +32,14 @@ static void describe_fields(const struct host *host, const mxArray *array, size_
   }
 }
 
-static void describe_elements(const struct host *host, const mxArray *array, int depth_left, wm_input *input) {
+static size_t element_count(const wm_input *input) {
   size_t count = 1;
   for (size_t k = 0; k < input->rank; k++) count *= input->extents[k];
+  return count;
+}
+
+static void describe_elements(const struct host *host, const mxArray *array, int depth_left, wm_input *input) {
+  const size_t count = element_count(input);
   if (input->class_id == WM_STRUCT && count == 1) {
     describe_fields(host, array, 0, depth_left, input);
     return;
@@ -92,8 +97,33 @@ static void describe(const struct host *host, const mxArray *array, int depth_le
   if (opens) describe_elements(host, array, depth_left - 1, input);
 }
 
+/* A handle that is only a function's name gets that name as its child. */
+static void describe_function(const struct host *host, const mxArray *array, wm_input *input) {
+  enum { NAME, KIND };
+  wm_input about;
+  describe(host, call_builtin(host, "functions", array), 1, &about);
+  const wm_input *kind = &about.children[KIND];
+  const size_t width = host->is_matlab ? 2 : 1;
+  /* Of the kinds, only "simple" has six letters and starts so. */
+  if (kind->extents[1] == 6 && ((const char *)kind->data)[0] == 's' && ((const char *)kind->data)[width] == 'i') {
+    input->child_count = 1;
+    input->children = &about.children[NAME];
+  }
+}
+
 void wm_describe(const struct host *host, const mxArray *array, bool deep, wm_input *input) {
   describe(host, array, deep ? MAX_DEPTH : -1, input);
+  if (deep || input->class_id != WM_OTHER) return;
+  if (strcmp(input->data, "function_handle") == 0) {
+    describe_function(host, array, input);
+    return;
+  }
+  const bool is_cell = host->mxGetClassID(array) == WM_CELL;
+  /* As in describe, the conversion comes before the extents. */
+  if (is_cell && !host->is_matlab) (void)host->mxGetCell(array, 0);
+  input->rank = host->mxGetNumberOfDimensions(array);
+  input->extents = host->mxGetDimensions(array);
+  if (is_cell && element_count(input) <= MAX_LISTED) describe(host, array, 1, input);
 }
 
 /* Before version 10, Octave copies an array that a MEX file made, but not one that its own function made. */

@@ -5,7 +5,8 @@
 #include "host.h"
 #include "shim.h"
 
-/* With `deep`, cells and structs are opened and a warpArray gives its handle. */
+/* With `deep`, for a plugin, all cells and structs are opened and a warpArray gives its handle.
+ * Without, only a short cell is opened, by one level. */
 HIDDEN void wm_describe(const struct host *host, const mxArray *array, bool deep, wm_input *input);
 HIDDEN mxArray *wm_create(const struct host *host, const wm_output *output);
 HIDDEN void wm_raise_unless_ok(const struct host *host, enum wm_status status, const wm_message *error);

@@ -5,7 +5,6 @@ host=$1 folder=$2 library=$3 extension=$4
 rm -rf "$folder"
 mkdir -p "$folder"
 cp -R "matlab/hosts/$host/"* "$folder"
-"${CARGO_TARGET_DIR:-target}/release/warpmex-methods" write "$host" "$folder"
-# A handwritten method takes the place of a generated one.
 cp -R matlab/@* matlab/+* matlab/compat matlab/*.m "$folder"
+"${CARGO_TARGET_DIR:-target}/release/warpmex-methods" write "$host" matlab "$folder"
 cp "$library" "$folder/@warpArray/private/warpmex.$extension"

@@ -68,24 +68,40 @@ impl ErrorKind {
     }
 }
 
+/// Who can do a form of a function that the library leaves alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Helper {
+    /// The host's function of the same name, on gathered arrays.
+    Host,
+    /// M code of ours, which can call the user's functions.
+    Interpreter,
+}
+
 /// A failure, told in at most five lines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// With a helper, the message only names the form, as "for a singular matrix" does.
+    pub helper: Option<Helper>,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), helper: None }
     }
 
     /// Names the operation that failed.
     pub fn within(self, operation: &str) -> Self {
-        Self { kind: self.kind, message: format!("{operation}: {}", self.message) }
+        Self { message: format!("{operation}: {}", self.message), ..self }
     }
+}
+
+/// Leaves a form of a function to a helper. A front end that has none raises `unsupported`.
+pub fn decline<T>(helper: Helper, form: &str) -> Result<T> {
+    Err(Error { helper: Some(helper), ..Error::new(ErrorKind::Unsupported, form) })
 }
 
 impl fmt::Display for Error {

@@ -36,4 +36,4 @@ mod types;
 /// For the build alone; it is no part of the interface.
 #[cfg(feature = "engine")]
 #[doc(hidden)]
-pub use front::generate::{catalogue::page as function_page, methods::files as generated_files};
+pub use front::generate::{files as generated_files, page as function_page};

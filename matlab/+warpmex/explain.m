@@ -1,15 +1,4 @@
 function kernel = explain(varargin)
-    % WARPMEX.EXPLAIN  Shows a kernel and how it is launched.
-    %   WARPMEX.EXPLAIN(G) shows the kernel that would evaluate G, and WARPMEX.EXPLAIN() the last
-    %   that ran. K = WARPMEX.EXPLAIN(...) returns a struct with Fused, Source, Registers,
-    %   SpillBytes, LocalBytes, SharedBytes, Block, Grid and Occupancy.
-    %   WARPMEX.EXPLAIN(K, N) shows a kernel from WARPMEX.KERNEL as WARPMEX.LAUNCH would run it
-    %   over N, by default 2^20 threads.
-    %
-    %   Example:
-    %     warpmex.explain(abs(warpArray(1:10)).^4)
-    %
-    %   See also warpmex.stats, warpmex.lastlog.
     if nargin == 1 && isfield(varargin{1}, 'Private')
         found = invoke__(warpArray(), 'explainKernel', varargin{1}.Private{1});
     elseif nargin == 2 && isfield(varargin{1}, 'Private')

@@ -1,5 +1,5 @@
 function values = colon(varargin)
-    % COLON  A range on the device, A:B or A:STEP:B.
+    % Hosts count a range's elements by rules of their own.
     bounds = gathered(varargin);
     range = colon(bounds{:});
     [first, step, last] = deal(0, 1, 0);

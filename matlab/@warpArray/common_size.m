@@ -1,5 +1,4 @@
 function [failed, varargout] = common_size(varargin)
-    % COMMON_SIZE  Expands scalars to the one size of the other arguments.
     scalars = cellfun(@(value) isscalar(value), varargin);
     arrays = varargin(~scalars);
     varargout = varargin;

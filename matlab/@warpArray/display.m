@@ -1,5 +1,4 @@
 function display(array)
-    % DISPLAY  Shows the size, the class and the values.
     name = inputname(1);
     if ~isvarname(name)
         name = 'ans';

@@ -1,5 +1,4 @@
 function positions = subsindex(array)
-    % SUBSINDEX  Lets a warpArray index a host array.
     positions = gather(array);
     if islogical(positions)
         positions = find(positions);

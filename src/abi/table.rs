@@ -6,7 +6,7 @@ use std::ffi::{c_char, c_int, c_void};
 use super::shim::wm_plugin;
 use super::types::*;
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 type Status = warpmex_status;
 type Array = warpmex_array;
@@ -60,4 +60,6 @@ pub struct Table {
     ) -> Status,
     pub kernel_set_constant: unsafe extern "C" fn(warpmex_kernel, Text, Array) -> Status,
     pub kernel_free: extern "C" fn(warpmex_kernel) -> Status,
+    /// From version 2.
+    pub call: unsafe extern "C" fn(Text, usize, *mut Array, usize, *const warpmex_value) -> Status,
 }

@@ -60,6 +60,14 @@ pub type warpmex_array = u64;
 /// A compiled CUDA kernel. 0 is never a kernel.
 pub type warpmex_kernel = u64;
 
+/// An argument of `warpmex_call`: `array`; or if that is 0, `text`; or if that is null, `number`.
+#[repr(C)]
+pub struct warpmex_value {
+    pub array: warpmex_array,
+    pub text: *const c_char,
+    pub number: f64,
+}
+
 #[repr(C)]
 pub struct warpmex_array_info {
     pub element: warpmex_type,

@@ -10,6 +10,7 @@ mod report;
 pub mod steering;
 mod step;
 mod tiles;
+pub mod user;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -61,7 +62,7 @@ pub struct Explanation {
 }
 
 /// Every method has finished its work when it returns.
-pub trait Backend: std::any::Any + Send + Sync {
+pub trait Backend: Send + Sync {
     fn facts(&self) -> Facts;
 
     /// Free and total bytes.
@@ -96,6 +97,16 @@ pub trait Backend: std::any::Any + Send + Sync {
 
     /// For a transpose whose input is `turned`.
     fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk;
+
+    /// `None` if it cannot run users' CUDA kernels.
+    fn kernel_runner(&self) -> Option<&dyn user::KernelRunner> {
+        None
+    }
+
+    /// Waits for the work that other libraries have queued on this device.
+    fn wait_for_others(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Frees what it keeps only to be faster next time.
     fn trim(&self) {}

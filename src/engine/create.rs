@@ -47,10 +47,6 @@ fn normal<'b>(v: &[Num<'b>], class: Class) -> Num<'b> {
     .into()
 }
 
-fn double(value: f64) -> Array {
-    Array::scalar(Scalar::double(value))
-}
-
 impl Engine {
     /// The draws are claimed now, so the array has the same values however often it is computed.
     fn random(
@@ -104,7 +100,7 @@ impl Engine {
             "randi",
             shape,
             1,
-            &[&double(least), &double(greatest - least + 1.0)],
+            &[&Array::number(least), &Array::number(greatest - least + 1.0)],
             |v| (v[2].re + (uniform(v, 1, 1, Double) * v[3].re).floor().min(v[3].re - 1.0)).into(),
         )?;
         self.cast(&drawn, class)
@@ -129,10 +125,10 @@ impl Engine {
     ) -> Result<Array> {
         let operands = [
             &Array::positions(&Shape::new([1, count])?)?,
-            &double(first),
-            &double(step),
-            &double(last),
-            &double(count as f64 - 1.0),
+            &Array::number(first),
+            &Array::number(step),
+            &Array::number(last),
+            &Array::number(count as f64 - 1.0),
         ];
         let values = self.formula("colon", &operands, |v| {
             let k = v[0].re.to(Double);

@@ -20,6 +20,7 @@ pub use self::reduce::fold::Along;
 pub use self::reduce::{Nans, Output, Reduction};
 pub use self::rotation::{Conversion, Sequence};
 pub use self::select::Choice;
+pub use self::signal::Overlap;
 pub use self::user::Folding;
 pub use self::user::functions::{Captured, Functions, Pause, Paused, UserCode, UserFunction};
 pub use self::user::kernel::{Geometry, Recipe, UserKernel};
@@ -135,6 +136,18 @@ impl Engine {
         unsafe { self.device.download_into(&buffer, 0, target, buffer.len()) }
     }
 
+    /// The elements of a short array.
+    pub fn elements(&self, array: &Array) -> Result<Vec<Scalar>> {
+        if let Some(value) = array.constant() {
+            return Ok(vec![value; array.count()]);
+        }
+        let mut bytes = vec![0; array.bytes()];
+        // SAFETY: that is the array's size.
+        unsafe { self.download(array, bytes.as_mut_ptr()) }?;
+        let dtype = array.dtype();
+        Ok(bytes.chunks(dtype.bytes()).map(|bytes| Scalar::read(dtype, bytes)).collect())
+    }
+
     /// The element at a 0-based position.
     pub fn element(&self, array: &Array, position: usize) -> Result<Scalar> {
         if let Some(value) = array.constant() {
@@ -192,6 +205,31 @@ impl Engine {
         array.reshaped(&self.device, shape)
     }
 
+    pub fn column(&self, array: &Array) -> Result<Array> {
+        self.reshape(array, Shape::new([array.count()])?)
+    }
+
+    pub fn row(&self, array: &Array) -> Result<Array> {
+        self.reshape(array, Shape::new([1, array.count()])?)
+    }
+
+    /// A real array stays as it is, even a logical one.
+    pub fn conjugate(&self, array: &Array) -> Result<Array> {
+        if array.dtype().complex { self.apply("conj", &[array]) } else { Ok(array.clone()) }
+    }
+
+    /// The arrays, each repeated to the size that they expand to together.
+    pub fn expand_together(&self, arrays: &[Array]) -> Result<(Vec<Array>, Shape)> {
+        let shape = graph::common_shape(arrays)?;
+        Ok((
+            arrays
+                .iter()
+                .map(|array| array.expanded(&self.device, &shape))
+                .collect::<Result<_>>()?,
+            shape,
+        ))
+    }
+
     /// `isequal`, or with `nans_match` `isequaln`.
     pub fn equal(&self, a: &Array, b: &Array, nans_match: bool) -> Result<bool> {
         if a.shape() != b.shape() {
@@ -204,9 +242,7 @@ impl Engine {
         } else {
             self.apply("eq", &[a, b])
         }?;
-        let all =
-            self.reduce(Reduction::All, &same, &Along::All, Nans::Default, Output::Default)?;
-        Ok(self.element(&all[0], 0)?.bits[0] != 0)
+        self.all(&same)
     }
 
     /// The kernel that would evaluate an array, or without one the last that ran.

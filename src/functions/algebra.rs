@@ -1,55 +1,168 @@
-//! The calling forms of products, solvers and filters. Their M methods do the rest.
+//! Matrix products, solvers and diagonals.
 
-use super::Command;
-use crate::error::fail;
-use crate::front::mex::reply::Reply;
-use crate::types::Shape;
+use super::reply::device;
+use super::{Call, Function, Home, MANY, Place, Replies, Reply, Value};
+use crate::engine::{Along, Array, Engine, Reduction};
+use crate::error::{Helper::Host, Result, decline, fail};
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command::internal("mtimes", |call| {
-        let (a, b) = (call.array(0)?, call.array(1)?);
-        if a.count() == 1 || b.count() == 1 {
-            return Ok(vec![Reply::Device(call.engine()?.apply("times", &[&a, &b])?)]);
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new(
+        "mtimes",
+        2..=2,
+        "Matrix product, A * B. A row times a column is a host scalar.",
+        multiply,
+    )
+    .home(Home::Operator)
+    .place(Place::Partly("a sparse operand")),
+    Function::new("mldivide", 2..=2, "Left division, A \\ B.", |call| divide(call, false))
+        .home(Home::Operator)
+        .place(Place::Partly(UNSOLVED)),
+    Function::new("mrdivide", 2..=2, "Right division, B / A.", |call| divide(call, true))
+        .home(Home::Operator)
+        .place(Place::Partly(UNSOLVED)),
+    Function::new("mpower", 2..=2, "Matrix power, A ^ B.", power)
+        .home(Home::Operator)
+        .place(Place::Partly("a power that is not whole, or a negative one of a singular matrix")),
+    Function::new("inv", 1..=1, "Inverse of a square matrix.", |call| {
+        if call.wanted > 1 {
+            return decline(Host, "for a second output");
         }
-        if a.shape().rank().max(b.shape().rank()) > 2 {
-            fail!(
-                Size,
-                "{} and {} are not both matrices. Use pagemtimes, or .* for elementwise products.",
-                a.shape(),
-                b.shape()
-            );
-        }
-        Ok(vec![Reply::reduced(call.engine()?.multiply(&a, &b)?)])
-    }),
-    Command::internal("pagemtimes", |call| {
-        let (a, b) = (call.array(0)?, call.array(1)?);
-        let elementwise = [&a, &b].iter().any(|array| array.shape().extents()[..2] == [1, 1]);
-        let engine = call.engine()?;
-        Ok(vec![Reply::Device(if elementwise {
-            engine.apply("times", &[&a, &b])
-        } else {
-            engine.multiply(&a, &b)
-        }?)])
-    }),
-    Command::internal("mldivide", |call| {
-        let (matrix, sides) = (call.array(0)?, call.array(1)?);
-        Ok(call.engine()?.solve(&matrix, &sides)?.map(Reply::Device).into())
-    }),
-    // Whether the matrix is positive definite, then its factor.
-    Command::internal("chol", |call| {
         let matrix = call.array(0)?;
-        let factor = call.engine()?.cholesky(&matrix)?;
-        Ok(vec![factor.is_some().into(), factor.map_or(0.0.into(), Reply::Device)])
+        device(call.engine()?.inverse(&matrix))
+    })
+    .outputs(2)
+    .place(Place::Partly("a singular matrix, or a second output")),
+    Function::new(
+        "chol",
+        1..=3,
+        "Cholesky factor.\n\
+         R = CHOL(A) is upper triangular, and CHOL(A, 'lower') lower.\n\
+         [R, P] = CHOL(A) has P = 0 if A is positive definite.",
+        cholesky,
+    )
+    .outputs(3)
+    .place(Place::Partly("P of a matrix that is not positive definite, or a third output")),
+    Function::new(
+        "diag",
+        1..=3,
+        "The diagonal of a matrix, or a matrix with a vector on its diagonal.\n\
+         D = DIAG(A, K) uses diagonal K, where 0 is the main one.",
+        diagonal,
+    )
+    .place(Place::Partly("DIAG(V, M, N)")),
+    Function::new("trace", 1..=1, "Sum of the diagonal of a square matrix.", |call| {
+        let (matrix, engine) = (call.array(0)?, call.engine()?);
+        if !matrix.shape().is_square() {
+            fail!(Size, "the matrix must be square, not {}.", matrix.shape());
+        }
+        Ok(vec![Reply::Host(engine.total(
+            Reduction::Sum,
+            &engine.diagonal(&matrix, 0)?,
+            &Along::All,
+        )?)])
     }),
-    // The two arrays, the rows and columns of the full result to skip, and the size to keep.
-    Command::internal("conv2", |call| {
-        let (signal, kernel) = (call.array(0)?, call.array(1)?);
-        let skipped = [call.count(2, "the offset", 0)?, call.count(3, "the offset", 0)?];
-        let shape = Shape::new(call.counts(4, "the size", 0)?)?;
-        Ok(vec![Reply::Device(call.engine()?.convolve(&signal, &kernel, skipped, &shape)?)])
-    }),
-    Command::internal("filter", |call| {
-        let arrays = call.arrays(0..3)?;
-        Ok(vec![Reply::Device(call.engine()?.filter_columns(&arrays[0], &arrays[1], &arrays[2])?)])
+    Function::new("kron", 2..=MANY, "Kronecker product. It is lazy, and fuses.", |call| {
+        let (arrays, engine) = (call.arrays(0..call.arguments.len())?, call.engine()?);
+        if let Some(array) = arrays.iter().find(|array| array.shape().rank() > 2) {
+            fail!(Size, "each array must have two dimensions, not {}.", array.shape());
+        }
+        device(arrays[1..].iter().try_fold(arrays[0].clone(), |a, b| engine.kronecker(&a, b)))
     }),
 ];
+
+const UNSOLVED: &str = "a matrix that is singular, sparse or not square";
+
+fn dense_pair(call: &mut Call) -> Result<[Array; 2]> {
+    if call.arguments.iter().any(Value::is_sparse) {
+        return decline(Host, "for a sparse operand");
+    }
+    Ok([call.array(0)?, call.array(1)?])
+}
+
+fn multiply(call: &mut Call) -> Replies {
+    let ([a, b], engine) = (dense_pair(call)?, call.engine()?);
+    if a.count() == 1 || b.count() == 1 {
+        return device(engine.apply("times", &[&a, &b]));
+    }
+    if a.shape().rank().max(b.shape().rank()) > 2 {
+        fail!(
+            Size,
+            "{} and {} are not both matrices. Use pagemtimes, or .* for elementwise products.",
+            a.shape(),
+            b.shape()
+        );
+    }
+    Ok(vec![Reply::reduced(engine.multiply(&a, &b)?)])
+}
+
+fn divide(call: &mut Call, from_right: bool) -> Replies {
+    let ([a, b], engine) = (dense_pair(call)?, call.engine()?);
+    let (matrix, sides) = if from_right { (b, a) } else { (a, b) };
+    if matrix.count() == 1 {
+        return device(engine.apply("rdivide", &[&sides, &matrix]));
+    }
+    let shared = usize::from(from_right);
+    if matrix.shape().extent(shared) != sides.shape().extent(shared) {
+        let lines = ["rows", "columns"][shared];
+        fail!(
+            Size,
+            "a {} matrix and a {} array differ in their {lines}.",
+            matrix.shape(),
+            sides.shape()
+        );
+    }
+    if !matrix.shape().is_square() {
+        return decline(Host, "for a matrix that is not square");
+    }
+    device(if from_right {
+        engine.transpose(&engine.solve(&engine.transpose(&matrix)?, &engine.transpose(&sides)?)?)
+    } else {
+        engine.solve(&matrix, &sides)
+    })
+}
+
+fn power(call: &mut Call) -> Replies {
+    let [base, exponent] = dense_pair(call)?;
+    let scalars = [&base, &exponent].map(|array| array.count() == 1);
+    if scalars == [true, true] {
+        return device(call.engine()?.apply("power", &[&base, &exponent]));
+    }
+    if scalars == [false, false] || !base.shape().is_square() || !exponent.shape().is_square() {
+        fail!(
+            Size,
+            "one side must be a square matrix and the other a scalar. For elementwise powers use .^."
+        );
+    }
+    match call.real(1)? {
+        Some(count) if count.fract() == 0.0 => device(call.engine()?.matrix_power(&base, count)),
+        _ => decline(Host, "for a power that is not a whole number"),
+    }
+}
+
+fn cholesky(call: &mut Call) -> Replies {
+    let triangle = call.choice(1, "the triangle", &[("upper", false), ("lower", true)]);
+    let (Ok(lower), ..=2, ..=2) = (triangle, call.wanted, call.arguments.len()) else {
+        return decline(Host, "for these options or outputs");
+    };
+    let (matrix, wanted, engine) = (call.array(0)?, call.wanted, call.engine()?);
+    let turned = |engine: &Engine, array: Array| {
+        if lower { engine.transpose(&engine.conjugate(&array)?) } else { Ok(array) }
+    };
+    match engine.cholesky(&turned(engine, matrix)?)? {
+        Some(factor) => Ok(vec![Reply::Device(turned(engine, factor)?), 0.0.into()]),
+        None if wanted > 1 => decline(Host, "for a matrix that is not positive definite"),
+        None => fail!(Domain, "the matrix is not positive definite. [R, p] = chol(A) tells where."),
+    }
+}
+
+fn diagonal(call: &mut Call) -> Replies {
+    if call.arguments.len() == 3 {
+        return decline(Host, "for diag(v, m, n)");
+    }
+    let (array, diagonal) = (call.array(0)?, call.integer_or(1, "the diagonal", 0)?);
+    match array.shape() {
+        shape if shape.is_vector() => device(call.engine()?.diagonal_matrix(&array, diagonal)),
+        shape if shape.rank() == 2 => device(call.engine()?.diagonal(&array, diagonal)),
+        shape => fail!(Argument, "it takes a vector or a matrix, not a {shape} array."),
+    }
+}

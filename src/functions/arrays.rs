@@ -1,178 +1,79 @@
-//! Making, reading, reshaping and asking about arrays.
+//! Moving arrays to the device and back, and comparing them.
 
-use super::{Call, Command, Replies};
-use crate::engine::Array;
-use crate::error::{Result, fail};
-use crate::front::mex::arguments::Argument;
-use crate::front::mex::reply::Reply;
-use crate::types::{Class, Shape};
+use super::reply::device;
+use super::{Call, Function, Home, MANY, Place, Replies, Reply, Value};
+use crate::error::{Helper, decline, fail};
+use crate::types::{Class, DType, Shape};
 
-pub struct Query {
-    pub name: &'static str,
-    pub summary: &'static str,
-    answer: fn(&Array) -> Reply,
-}
-
-macro_rules! queries {
-    ($($name:literal, $summary:literal, |$array:ident| $answer:expr;)*) => {
-        pub static QUERIES: &[Query] = &[$(Query { name: $name, summary: $summary, answer: |$array| $answer.into() }),*];
-    };
-}
-
-queries! {
-    "ndims", "Number of dimensions", |a| a.shape().rank();
-    "rows", "Number of rows", |a| a.shape().extent(0);
-    "columns", "Number of columns", |a| a.shape().extent(1);
-    "length", "Largest extent, or 0 if empty", |a| a.shape().extents().iter().fold(0, |most, &n| n.max(most)).min(a.count());
-    "sizeof", "Bytes of the elements", |a| a.bytes();
-    "nzmax", "Number of stored elements", |a| a.count();
-    "isempty", "Test for no elements", |a| a.count() == 0;
-    "isscalar", "Test for one element", |a| a.count() == 1;
-    "isvector", "Test for one row or column", |a| matches!(a.shape().extents(), [1, _] | [_, 1]);
-    "isrow", "Test for one row", |a| matches!(a.shape().extents(), [1, _]);
-    "iscolumn", "Test for one column", |a| matches!(a.shape().extents(), [_, 1]);
-    "ismatrix", "Test for two dimensions", |a| a.shape().rank() == 2;
-    "issquare", "Test for a square matrix", |a| matches!(a.shape().extents(), [rows, columns] if rows == columns);
-    "isreal", "Test for real storage", |a| !a.dtype().complex;
-    "iscomplex", "Test for complex storage", |a| a.dtype().complex;
-    "isnumeric", "Test for a numeric class", |a| a.dtype().class != Class::Logical;
-    "isfloat", "Test for double or single", |a| a.dtype().class.is_float();
-    "isinteger", "Test for an integer class", |a| a.dtype().class.is_integer();
-    "islogical", "Test for the logical class", |a| a.dtype().class == Class::Logical;
-    "isbool", "Test for the logical class", |a| a.dtype().class == Class::Logical;
-    "underlyingType", "Class of the elements", |a| a.dtype().class.name();
-    "classUnderlying", "Class of the elements", |a| a.dtype().class.name();
-}
-
-/// An elementwise operation or a query.
-pub(super) fn direct(call: &mut Call) -> Result<Reply> {
-    let name = call.name;
-    let operands = call.arrays(0..call.arguments.len()).map_err(|error| error.within(name))?;
-    match (QUERIES.iter().find(|query| query.name == name), &operands[..]) {
-        (Some(query), [array]) => Ok((query.answer)(array)),
-        _ => call.engine()?.apply(name, &operands.iter().collect::<Vec<_>>()).map(Reply::Device),
-    }
-}
-
-pub(super) const COMMANDS: &[Command] = &[
-    Command::internal("warpArray", upload),
-    Command::internal("gather", gather),
-    Command::internal("pack", |call| {
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::private("warpArray", 1..=1, upload),
+    Function::new("gather", 1..=MANY, "Brings arrays from the device to the host.\n\
+         [X, Y, ...] = GATHER(A, B, ...) evaluates its arguments together. Host values pass through.\n\n\
+         See also warpArray.", |call| {
+        let arrays = call.arrays(0..call.arguments.len())?;
+        call.engine()?.evaluate(&arrays)?;
+        Ok(arrays.into_iter().map(Reply::Gathered).collect())
+    }).outputs(MANY),
+    Function::new("wait", 0..=MANY, "Evaluates arrays now.\n\
+         WARPMEX.WAIT(A, B, ...) returns when they are computed; those of one size share a kernel.\n\
+         Host values are left alone. [A, B, ...] = WARPMEX.WAIT(A, B, ...) also returns the arguments.\n\n\
+         Example:\n\
+         \x20 G = warpmex.wait(warpArray(1:10) + 1);\n\n\
+         See also gather, warpmex.timeit.", |call| {
+        let arrays = call.arrays(0..call.arguments.len())?;
+        call.engine()?.evaluate(&arrays)?;
+        Ok(arrays.into_iter().map(Reply::Device).collect())
+    }).outputs(MANY).home(Home::Package),
+    Function::new("logical", 1..=1, "Truth of each element, as a host array.\n\
+         IF and WHILE call this and need a host value. A ~= 0 stays on the device.", |call| {
+        let array = call.array(0)?;
+        Ok(vec![Reply::Host(call.engine()?.cast(&array, Class::Logical)?)])
+    }).place(Place::Gathered),
+    Function::new("cast", 2..=3, "Conversion to another class.\n\
+         B = CAST(A, CLASS) stays on the device. B = CAST(A, 'like', P) has the class, complexity\n\
+         and place of P.", cast),
+    Function::new("full", 1..=1, "The array itself, since a warpArray is never sparse.", |call| device(call.array(0))),
+    Function::new("isequal", 2..=MANY, "Test for equal sizes and values.\n\
+         TF = ISEQUAL(A, B, ...) compares on the device.", |call| equal(call, false)),
+    Function::new("isequaln", 2..=MANY, "Test for equal sizes and values, with NaN equal to NaN.\n\
+         TF = ISEQUALN(A, B, ...) compares on the device.", |call| equal(call, true)),
+    Function::private("pack", 1..=1, |call| {
         let array = call.array(0)?;
         Ok(vec![Reply::Row(Class::Uint64.into(), call.engine()?.pack(&array)?)])
     }),
-    Command::internal("unpack", |call| match call.arguments {
-        [Argument::Numeric(words)] => Ok(vec![Reply::Device(call.engine()?.unpack(words.data)?)]),
+    Function::private("unpack", 1..=1, |call| match call.arguments {
+        [Value::Host(words)] => device(call.engine()?.unpack(words.data)),
         _ => fail!(Argument, "the saved warpArray is damaged."),
     }),
-    Command::internal("wait", |call| {
-        let arrays = call.arrays(0..call.arguments.len())?;
-        call.engine()?.evaluate(&arrays).map(|()| Vec::new())
-    }),
-    Command::internal("logical", |call| {
-        let array = call.array(0)?;
-        Ok(vec![Reply::Host(call.engine()?.cast(&array, Class::Logical)?)])
-    }),
-    Command::internal("cast", |call| {
-        let (array, class) = (call.array(0)?, call.class(1)?);
-        Ok(vec![Reply::Device(call.engine()?.cast(&array, class)?)])
-    }),
-    Command::method(
-        "size",
-        "Extents of a warpArray.\nS = SIZE(A), [M, N, ...] = SIZE(A) and SIZE(A, DIMS) work as for a host array.",
-        size,
-    ),
-    Command::method(
-        "reshape",
-        "The same elements in another shape, without a copy.\nB = RESHAPE(A, SIZE) or RESHAPE(A, M, N, ...), where one extent may be [].",
-        reshape,
-    ),
-    Command::method(
-        "isequal",
-        "Test for equal sizes and values.\nTF = ISEQUAL(A, B, ...) compares on the device.",
-        |call| equal(call, false),
-    ),
-    Command::method(
-        "isequaln",
-        "Test for equal sizes and values, with NaN equal to NaN.\nTF = ISEQUALN(A, B, ...) compares on the device.",
-        |call| equal(call, true),
-    ),
 ];
 
 fn upload(call: &mut Call) -> Replies {
-    let array = match &call.arguments[0] {
-        Argument::Numeric(host) if !host.dtype.complex => {
+    device(match &call.arguments[0] {
+        Value::Host(host) if !host.dtype.complex => {
             call.engine()?.upload(host.dtype, Shape::new(host.extents)?, host.data)
         }
         _ => call.numeric_array(0, "the array"),
-    };
-    Ok(vec![Reply::Device(array?)])
-}
-
-/// Replies with the arrays, then with which are complex: the host narrows those that happen to be real.
-fn gather(call: &mut Call) -> Replies {
-    let arrays = call.arrays(0..call.arguments.len())?;
-    call.engine()?.evaluate(&arrays)?;
-    let complex = Reply::flags(arrays.iter().map(|array| array.dtype().complex));
-    Ok(arrays.into_iter().map(Reply::Host).chain([complex]).collect())
-}
-
-fn size(call: &mut Call) -> Replies {
-    let array = call.array(0)?;
-    let (shape, wanted) = (array.shape(), call.wanted);
-    let mut extents = Vec::new();
-    for index in 1..call.arguments.len() {
-        extents.extend(
-            call.counts(index, "a dimension", 1)?
-                .into_iter()
-                .map(|dimension| shape.extent(dimension - 1)),
-        );
-    }
-    if call.arguments.len() == 1 {
-        extents = if wanted > 1 { shape.folded_to(wanted) } else { shape.extents().to_vec() };
-    }
-    Ok(if wanted > 1 {
-        extents.into_iter().map(Reply::from).collect()
-    } else {
-        vec![Reply::numbers(extents)]
     })
 }
 
-fn reshape(call: &mut Call) -> Replies {
-    call.expect(2..=usize::MAX)?;
-    let array = call.array(0)?;
-    let places = 1..call.arguments.len();
-    let open: Vec<usize> =
-        places.clone().filter(|&index| call.arguments[index].is_placeholder()).collect();
-    let mut extents = match places.len() {
-        1 => call.counts(1, "an extent", 0)?,
-        _ => places
-            .map(
-                |index| {
-                    if open.contains(&index) { Ok(1) } else { call.count(index, "an extent", 0) }
-                },
-            )
-            .collect::<Result<_>>()?,
-    };
-    match open[..] {
-        _ if extents.len() < 2 => fail!(Argument, "the size needs two or more extents."),
-        [] => {}
-        [index] => {
-            extents[index - 1] =
-                array.count().checked_div(Shape::new(&extents[..])?.count()).unwrap_or(0)
+fn cast(call: &mut Call) -> Replies {
+    let (dtype, on_device): (DType, bool) = match call.arguments.get(2) {
+        None => (call.class(1)?.into(), true),
+        Some(_) if call.text(1).is_none_or(|text| text != "like") => {
+            fail!(Argument, "write cast(A, CLASS) or cast(A, 'like', P).")
         }
-        _ => fail!(Argument, "only one extent may be []."),
-    }
-    Ok(vec![Reply::Device(call.engine()?.reshape(&array, Shape::new(extents)?)?)])
+        Some(Value::Host(prototype)) => (prototype.dtype, false),
+        Some(Value::Range { .. }) => (Class::Double.into(), false),
+        Some(prototype) if prototype.is_device() => (call.array(2)?.dtype(), true),
+        Some(_) => return decline(Helper::Interpreter, "for a prototype that is no full array"),
+    };
+    let array = call.array(0)?;
+    let array = call.engine()?.convert(&array, dtype)?;
+    Ok(vec![if on_device { Reply::Device(array) } else { Reply::Gathered(array) }])
 }
 
 fn equal(call: &mut Call, nans_match: bool) -> Replies {
-    call.expect(2..=usize::MAX)?;
-    if call
-        .arguments
-        .iter()
-        .any(|argument| matches!(argument, Argument::Other(class) if *class != "sparse"))
-    {
+    if call.arguments.iter().any(|value| value.foreign_class().is_some() && !value.is_sparse()) {
         return Ok(vec![false.into()]);
     }
     let arrays = call.arrays(0..call.arguments.len())?;

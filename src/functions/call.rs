@@ -1,12 +1,12 @@
-//! One command's arguments, read with errors that say what was expected.
+//! One call's arguments, read with errors that say what was expected.
 
 use std::ops::RangeInclusive;
 
-use super::Session;
+use super::Reply;
+use super::Value;
 use crate::engine::{Along, Array, Engine};
 use crate::error::{Error, ErrorKind, Result, error, fail, quoted};
-use crate::front::mex::arguments::Argument;
-use crate::front::mex::reply::Reply;
+use crate::session::Session;
 use crate::types::{Class, Scalar, Shape};
 
 /// The longest list of sizes, dimensions or weights that is read.
@@ -14,20 +14,21 @@ const MAX_LISTED: usize = 4096;
 
 pub struct Call<'a> {
     pub session: &'a mut Session,
-    pub name: &'a str,
-    pub arguments: &'a [Argument<'a>],
-    /// The host's `nargout`.
+    pub name: &'static str,
+    pub arguments: &'a [Value<'a>],
+    /// The number of results that the caller wants.
     pub wanted: usize,
 }
 
-impl Call<'_> {
-    /// Puts the command's name before a message, unless an operation has named itself already.
+impl<'a> Call<'a> {
+    /// Puts the function's name before a message, unless an operation has named itself already.
     pub fn named(&self, error: Error) -> Error {
         let named = error
             .message
             .split_once(": ")
             .is_some_and(|(names, _)| names.split(", ").all(|name| !name.contains(' ')));
-        if named || error.kind == ErrorKind::Interrupted { error } else { error.within(self.name) }
+        let complete = error.kind == ErrorKind::Interrupted || error.helper.is_some();
+        if named || complete { error } else { error.within(self.name) }
     }
 
     pub fn engine(&mut self) -> Result<&Engine> {
@@ -46,7 +47,30 @@ impl Call<'_> {
         }
     }
 
-    fn argument(&self, index: usize) -> Result<&Argument<'_>> {
+    /// Reads other values, such as those in a cell, as if they were the arguments.
+    pub fn reading<'b>(&'b mut self, arguments: &'b [Value<'b>]) -> Call<'b> {
+        Call { session: self.session, name: self.name, arguments, wanted: self.wanted }
+    }
+
+    /// Whether an argument is there, and is not `[]`.
+    pub fn has(&self, index: usize) -> bool {
+        self.arguments.get(index).is_some_and(|argument| !argument.is_placeholder())
+    }
+
+    /// The size of any value. This uploads nothing.
+    pub fn shape(&self, index: usize) -> Result<Shape> {
+        self.argument(index)?.shape(&self.session.handles)
+    }
+
+    /// The name of a function that is given as text, or as a handle that is only a name.
+    pub fn function_name(&self, index: usize) -> Option<String> {
+        match self.arguments.get(index)? {
+            Value::Function(name) => name.clone(),
+            other => other.text(),
+        }
+    }
+
+    fn argument(&self, index: usize) -> Result<&'a Value<'a>> {
         self.arguments
             .get(index)
             .ok_or_else(|| error!(Argument, "argument {} is missing.", index + 1))
@@ -68,35 +92,67 @@ impl Call<'_> {
 
     /// A host or device argument as an array on the device. Characters count as doubles.
     pub fn array(&mut self, index: usize) -> Result<Array> {
-        self.argument(index)?;
-        match &self.arguments[index] {
-            Argument::Device(handle) => self.session.handles.get(*handle),
-            Argument::Numeric(host) if host.dtype.complex && !host.dtype.class.is_float() => {
+        match self.argument(index)? {
+            Value::Device(array) => Ok(array.clone()),
+            Value::Stale(handle) => self.session.handles.get(*handle),
+            Value::Kernel(_) => fail!(Argument, "an array and a kernel have changed places."),
+            &Value::Range { first, step, count } => {
+                let last = first + step * count.saturating_sub(1) as f64;
+                self.engine()?.sequence([first, step, last], count, Class::Double)
+            }
+            Value::Host(host) if host.dtype.complex && !host.dtype.class.is_float() => {
                 fail!(Unsupported, "the device has no complex integers. Cast to double or single.")
             }
-            Argument::Numeric(host) => {
+            Value::Host(host) => {
                 self.engine()?.operand(host.dtype, Shape::new(host.extents)?, host.data)
             }
-            Argument::Text(host) => {
+            Value::Text(host) => {
                 let engine = self.engine()?;
                 engine.cast(
                     &engine.operand(host.dtype, Shape::new(host.extents)?, host.data)?,
                     Class::Double,
                 )
             }
-            Argument::Other("sparse") => {
+            Value::Other("sparse", _) => {
                 fail!(Type, "a sparse array cannot go to the device. Use full(x).")
             }
-            Argument::Other(class) => fail!(
+            other => fail!(
                 Type,
                 "a value of class {} cannot go to the device, which takes numeric and logical arrays.",
-                quoted(class)
+                quoted(other.foreign_class().unwrap_or_default())
             ),
         }
     }
 
     pub fn arrays(&mut self, indices: impl IntoIterator<Item = usize>) -> Result<Vec<Array>> {
         indices.into_iter().map(|index| self.array(index)).collect()
+    }
+
+    /// The arrays in a cell, or the one array that stands in its place.
+    pub fn listed_arrays(&mut self, index: usize, what: &str) -> Result<Vec<Array>> {
+        let values = match self.argument(index)? {
+            Value::List(values, _) => values,
+            one => std::slice::from_ref(one),
+        };
+        let mut inner = self.reading(values);
+        (0..values.len()).map(|index| inner.numeric_array(index, what)).collect()
+    }
+
+    /// The value of an argument that is one number, on the host or on the device.
+    pub fn scalar(&mut self, index: usize) -> Result<Option<Scalar>> {
+        let argument = self.argument(index)?;
+        if argument.foreign_class().or(argument.text().as_deref()).is_some()
+            || self.shape(index)?.count() != 1
+        {
+            return Ok(None);
+        }
+        let array = self.array(index)?;
+        self.engine()?.element(&array, 0).map(Some)
+    }
+
+    /// As [`Call::scalar`], if it is real.
+    pub fn real(&mut self, index: usize) -> Result<Option<f64>> {
+        Ok(self.scalar(index)?.filter(|value| !value.dtype.complex).map(Scalar::to_f64))
     }
 
     /// As [`Call::array`], for a place where text can only be a mistake.
@@ -110,12 +166,14 @@ impl Call<'_> {
     /// A short list of real numbers.
     pub fn numbers(&mut self, index: usize, what: &str) -> Result<Vec<f64>> {
         let values: Vec<Scalar> = match self.argument(index)? {
-            Argument::Numeric(host) => host.values().take(MAX_LISTED + 1).collect(),
-            Argument::Device(_) => {
-                let array = self.array(index)?;
-                (0..array.count().min(MAX_LISTED + 1))
-                    .map(|k| self.engine()?.element(&array, k))
-                    .collect::<Result<_>>()?
+            Value::Host(host) => host.values().take(MAX_LISTED + 1).collect(),
+            &Value::Range { first, step, count } => (0..count.min(MAX_LISTED + 1))
+                .map(|k| Scalar::double(first + step * k as f64))
+                .collect(),
+            Value::Device(_) | Value::Stale(_) => {
+                let (array, engine) = (self.array(index)?, self.engine()?);
+                let listed = array.count().min(MAX_LISTED + 1);
+                engine.elements(&engine.part(&engine.column(&array)?, 0, 0..listed)?)?
             }
             _ => fail!(Argument, "{what} must be numeric."),
         };
@@ -130,6 +188,26 @@ impl Call<'_> {
 
     pub fn number(&mut self, index: usize, what: &str) -> Result<f64> {
         match self.numbers(index, what)?[..] {
+            [value] => Ok(value),
+            _ => fail!(Argument, "{what} must be a single number."),
+        }
+    }
+
+    /// Whole numbers of either sign. Past any array's size, they saturate.
+    pub fn integers(&mut self, index: usize, what: &str) -> Result<Vec<isize>> {
+        let integer = |value: f64| match value.fract() {
+            0.0 => Ok(value as isize),
+            _ => fail!(Argument, "{what} must be a whole number, not {}.", Scalar::double(value)),
+        };
+        self.numbers(index, what)?.into_iter().map(integer).collect()
+    }
+
+    /// One such number, or `default` if the argument is left out.
+    pub fn integer_or(&mut self, index: usize, what: &str, default: isize) -> Result<isize> {
+        if index >= self.arguments.len() {
+            return Ok(default);
+        }
+        match self.integers(index, what)?[..] {
             [value] => Ok(value),
             _ => fail!(Argument, "{what} must be a single number."),
         }
@@ -167,6 +245,28 @@ impl Call<'_> {
         }
     }
 
+    /// As [`Call::dimension`]. If it is left out, the first of the array's that is not 1.
+    pub fn dimension_of(&mut self, index: usize, array: &Array) -> Result<usize> {
+        if self.has(index) {
+            self.dimension(index)
+        } else {
+            Ok(array.shape().first_non_singleton())
+        }
+    }
+
+    /// The meaning of a word from a list, in any case. The first is the default.
+    pub fn choice<T: Copy>(&self, index: usize, what: &str, words: &[(&str, T)]) -> Result<T> {
+        let given = self.text(index).unwrap_or_default();
+        match words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given)) {
+            Some(&(_, meaning)) => Ok(meaning),
+            None if index >= self.arguments.len() => Ok(words[0].1),
+            None => {
+                let words: Vec<_> = words.iter().map(|(word, _)| quoted(word)).collect();
+                fail!(Argument, "{what} is one of {}.", words.join(", "))
+            }
+        }
+    }
+
     /// A dimension, a vector of them, or `'all'`.
     pub fn along(&mut self, index: usize) -> Result<Along> {
         if self.text(index).is_some_and(|text| text.eq_ignore_ascii_case("all")) {
@@ -186,11 +286,8 @@ impl Call<'_> {
 
     /// The results of a `warpmex.*` function: on the device if any argument was.
     pub fn like_arguments(&self, results: impl IntoIterator<Item = Array>) -> Vec<Reply> {
-        let place = if self.arguments.iter().any(Argument::is_device) {
-            Reply::Device
-        } else {
-            Reply::Host
-        };
+        let place =
+            if self.arguments.iter().any(Value::is_device) { Reply::Device } else { Reply::Host };
         results.into_iter().map(place).collect()
     }
 }

@@ -1,15 +1,19 @@
 //! The calling forms of the functions that make arrays.
 
-use super::{Call, Command, Replies};
+use std::f64::consts::PI;
+
+use super::Reply;
+use super::reply::device;
+use super::{Call, Function, Home, MANY, Place, Replies};
 use crate::engine::{self, Array, Engine};
-use crate::error::{Result, error};
-use crate::front::mex::reply::Reply;
+use crate::error::{Helper, Result, decline, error, fail};
 use crate::types::{Class, DType, Scalar, Shape};
 
 macro_rules! filled {
     ($name:literal, $what:literal, $value:expr, $class:ident) => {
-        Command::method(
+        Function::new(
             $name,
+            0..=MANY,
             concat!(
                 "Array of ",
                 $what,
@@ -28,10 +32,11 @@ macro_rules! filled {
                 })
             },
         )
+        .home(Home::Creator)
     };
 }
 
-pub(super) const COMMANDS: &[Command] = &[
+pub(super) const FUNCTIONS: &[Function] = &[
     filled!("zeros", "zeros", 0.0, Double),
     filled!("ones", "ones", 1.0, Double),
     filled!("true", "true", 1.0, Logical),
@@ -40,35 +45,39 @@ pub(super) const COMMANDS: &[Command] = &[
     filled!("NaN", "NaN", f64::NAN, Double),
     filled!("inf", "Inf", f64::INFINITY, Double),
     filled!("Inf", "Inf", f64::INFINITY, Double),
-    Command::method(
+    Function::new(
         "eye",
+        0..=MANY,
         "Identity matrix on the device.\nA = EYE(SIZE, 'like', P), or warpArray.eye(SIZE, CLASS).",
         |call| {
             create(call, 0, Class::Double, |engine, shape, dtype| {
                 engine.convert(&engine.eye(&shape, dtype.class)?, dtype)
             })
         },
-    ),
-    Command::method(
+    ).home(Home::Creator),
+    Function::new(
         "rand",
+        0..=MANY,
         "Uniform random numbers between 0 and 1, on the device.\nA = RAND(SIZE, 'like', P), or warpArray.rand(SIZE, CLASS).",
         |call| {
             create(call, 0, Class::Double, |engine, shape, dtype| {
                 random(engine, &shape, dtype, false)
             })
         },
-    ),
-    Command::method(
+    ).home(Home::Creator),
+    Function::new(
         "randn",
+        0..=MANY,
         "Normal random numbers, on the device.\nA = RANDN(SIZE, 'like', P), or warpArray.randn(SIZE, CLASS).",
         |call| {
             create(call, 0, Class::Double, |engine, shape, dtype| {
                 random(engine, &shape, dtype, true)
             })
         },
-    ),
-    Command::method(
+    ).home(Home::Creator),
+    Function::new(
         "randi",
+        1..=MANY,
         "Random whole numbers, on the device.\nA = RANDI(BOUNDS, SIZE, 'like', P), or warpArray.randi(BOUNDS, SIZE, CLASS).",
         |call| {
             let bounds = match call.numbers(0, "the bounds")?[..] {
@@ -80,20 +89,83 @@ pub(super) const COMMANDS: &[Command] = &[
                 engine.randi(bounds, &shape, dtype.class)
             })
         },
-    ),
+    ).home(Home::Creator),
     // The first value, the step, the last value, the count and the class.
-    Command::internal("sequence", |call| {
+    Function::private("sequence", 5..=5, |call| {
         let numbers =
             [call.number(0, "the start")?, call.number(1, "the step")?, call.number(2, "the end")?];
         let (count, class) = (call.count(3, "the count", 0)?, call.class(4)?);
         Ok(vec![Reply::Device(call.engine()?.sequence(numbers, count, class)?)])
     }),
-    Command::internal("seed", |call| {
-        call.expect(1..=1)?;
+    Function::new("colon", 2..=3, "A range on the device, A:B or A:STEP:B.", colon).home(Home::Sequence),
+    Function::new("linspace", 2..=3, "Evenly spaced values on the device.\n\
+         V = LINSPACE(A, B, N) has N values from A to B, by default 100.", |call| device(evenly_spaced(call, 100, |last| last)))
+        .home(Home::Sequence).place(Place::Partly(UNEVEN_BOUNDS)),
+    Function::new("logspace", 2..=3, "Values with evenly spaced logarithms, on the device.\n\
+         V = LOGSPACE(A, B, N) has N values from 10^A to 10^B, by default 50. If B is pi, they end at pi.", |call| {
+        let exponents = evenly_spaced(call, 50, |last| if last == PI { PI.log10() } else { last })?;
+        device(call.engine()?.apply("power", &[&Array::number(10.0), &exponents]))
+    }).home(Home::Sequence).place(Place::Partly(UNEVEN_BOUNDS)),
+    Function::new("randperm", 1..=2, "The numbers from 1 to N in random order, on the device.\n\
+         P = warpArray.randperm(N), or warpArray.randperm(N, K) for the first K.", permutation).home(Home::Sequence),
+    Function::new("seed", 1..=1, "Restarts the device's random numbers.\n\
+         WARPMEX.SEED(N) takes a whole number. Both back ends give the same stream, and a new process\n\
+         starts as if seeded with 0. The host's generators are separate.\n\n\
+         Example:\n\
+         \x20 warpmex.seed(42);\n\
+         \x20 x = warpArray.rand(2, 3)\n\n\
+         See also warpArray.", |call| {
         engine::seed(call.count(0, "the seed", 0)? as u64);
         Ok(Vec::new())
-    }),
+    }).outputs(0).home(Home::Package),
 ];
+
+const UNEVEN_BOUNDS: &str = "bounds that are not single, finite, real numbers";
+
+/// For a caller with no ranges of its own. A host counts by its own rule, and calls `sequence`.
+fn colon(call: &mut Call) -> Replies {
+    let (mut bounds, mut class) = (Vec::new(), Class::Double);
+    for index in 0..call.arguments.len() {
+        bounds.push(call.number(index, "each bound")?);
+        class = class.arithmetic_with(call.array(index)?.dtype().class)?;
+    }
+    let (first, step, limit) =
+        (bounds[0], if bounds.len() == 3 { bounds[1] } else { 1.0 }, bounds[bounds.len() - 1]);
+    if bounds.iter().any(|bound| bound.is_nan()) {
+        return device(Ok(Array::scalar(Scalar::from_f64(class.floating(), f64::NAN))));
+    }
+    // A limit that is missed only by rounding counts as reached.
+    let rounding = if class.is_float() { class.epsilon() } else { 0.0 };
+    let slack = (2.0 * rounding * first.abs().max(limit.abs()) / step.abs()).min(0.5);
+    let steps = ((limit - first) / step + slack).floor();
+    let count = if step == 0.0 { 0 } else { (steps + 1.0) as usize };
+    let last = if steps > 0.0 { first + steps * step } else { first };
+    let last = if step > 0.0 { last.min(limit) } else { last.max(limit) };
+    device(call.engine()?.sequence([first, step, last], count, class))
+}
+
+fn evenly_spaced(call: &mut Call, usual_count: usize, ending: fn(f64) -> f64) -> Result<Array> {
+    let bounds = call.real(0)?.zip(call.real(1)?.map(ending));
+    let Some((first, last)) = bounds.filter(|(first, last)| (last - first).is_finite()) else {
+        return decline(Helper::Host, &format!("for {UNEVEN_BOUNDS}"));
+    };
+    let class = call.array(0)?.dtype().class.floating_with(call.array(1)?.dtype().class);
+    let count =
+        if call.arguments.len() > 2 { call.number(2, "the count")? as usize } else { usual_count };
+    let step = (last - first) / count.saturating_sub(1).max(1) as f64;
+    call.engine()?.sequence([first, step, last], count, class)
+}
+
+fn permutation(call: &mut Call) -> Replies {
+    let all = call.count(0, "N", 0)?;
+    let kept = if call.has(1) { call.count(1, "K", 0)? } else { all };
+    if kept > all {
+        fail!(Index, "{kept} different numbers cannot be drawn from {all}.");
+    }
+    let engine = call.engine()?;
+    let keys = engine.rand(&Shape::new([1, all])?, Class::Double, false)?;
+    device(engine.part(&engine.sort(&keys, 1, false)?[1], 1, 0..kept))
+}
 
 fn random(engine: &Engine, shape: &Shape, dtype: DType, normally: bool) -> Result<Array> {
     let re = engine.rand(shape, dtype.class, normally)?;

@@ -1,21 +1,22 @@
-//! The calling forms of indexing. The array comes first, then a flag for each subscript that is a
-//! range, sent as `[first step count]` so that the host need not expand it, then the subscripts.
+//! Indexing, assignment and finding. The subscripts are the arguments after the array.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{Call, Command, Replies};
+use super::Reply;
+use super::Value;
+use super::reply::device;
+use super::{Call, Function, MANY, Place, Replies};
 use crate::engine::{Array, Subscript};
-use crate::error::{Result, fail};
-use crate::front::mex::arguments::Argument;
-use crate::front::mex::reply::Reply;
+use crate::error::{Helper, Result, decline, fail};
 use crate::runtime::console;
 use crate::types::{Class, Scalar, Shape};
 
 /// So many assignments of single elements look like a loop.
 const SLOW_LOOP: usize = 200;
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command::internal("subsref", |call| {
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new("subsref", 1..=MANY, "Indexing, A(I, J, ...), and the constructors warpArray.zeros(...) and so on.\n\
+         Subscripts that are all single numbers give a host scalar. Ranges give a view, which fuses.", |call| {
         let (array, subscripts) = (call.array(0)?, subscripts(call, call.arguments.len())?);
         let engine = call.engine()?;
         let single = !subscripts.is_empty() && subscripts.iter().all(Subscript::is_single_number);
@@ -25,30 +26,26 @@ pub(super) const COMMANDS: &[Command] = &[
             Reply::Device(engine.index(&array, &subscripts)?)
         }])
     }),
-    Command::internal("subsasgn", assign),
-    Command::internal("end", |call| {
-        let (position, count) = (call.dimension(1)?, call.dimension(2)? + 1);
-        Ok(vec![call.array(0)?.shape().folded_to(count)[position.min(count - 1)].into()])
-    }),
-    Command::internal("find", |call| {
-        let array = call.array(0)?;
-        Ok(vec![Reply::Device(call.engine()?.find_nonzero(&array)?)])
-    }),
-    Command::internal("accumarray", accumulate),
+    Function::new("subsasgn", 3..=MANY, "Assignment, A(I, J, ...) = B, with growth, and deletion with B = [].\n\
+         Of several values for one place, the last stays.", assign),
+    Function::new("find", 1..=3, "Indices of the elements that are not zero.\n\
+         K = FIND(A), FIND(A, N) or FIND(A, N, 'last'). [I, J, V] = FIND(...) gives rows, columns and values.", find).outputs(3),
+    Function::new("accumarray", 2..=6, "Sums values by subscript, with the same bits on every run.\n\
+         S = ACCUMARRAY(SUBS, VALUES, SIZE)", accumulate)
+        .place(Place::Partly("another function or fill value, or a sparse result")),
 ];
 
-fn subscript(call: &mut Call, index: usize, is_range: bool) -> Result<Subscript> {
+fn subscript(call: &mut Call, index: usize) -> Result<Subscript> {
     match &call.arguments[index] {
-        _ if is_range => match call.numbers(index, "the range")?[..] {
-            [first, step, count] => Subscript::range(first, step, Shape::new([1, count as usize])?),
-            _ => fail!(Argument, "a range is [first step count]."),
-        },
+        &Value::Range { first, step, count } => {
+            Subscript::range(first, step, Shape::new([1, count])?)
+        }
         text if text.text().is_some_and(|text| text == ":") => Ok(Subscript::All),
-        Argument::Numeric(host) if host.dtype == Class::Double.into() => {
+        Value::Host(host) if host.dtype == Class::Double.into() => {
             let indices = host.data.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
             call.engine()?.host_subscript(indices, Shape::new(host.extents)?)
         }
-        Argument::Numeric(host) | Argument::Text(host)
+        Value::Host(host) | Value::Text(host)
             if host.dtype.class != Class::Logical && !host.dtype.complex =>
         {
             call.engine()?
@@ -62,18 +59,16 @@ fn subscript(call: &mut Call, index: usize, is_range: bool) -> Result<Subscript>
 }
 
 fn subscripts(call: &mut Call, end: usize) -> Result<Vec<Subscript>> {
-    let ranges = call.numbers(1, "the subscripts")?;
-    if ranges.len() > Shape::MAX_DIMENSIONS {
+    if end - 1 > Shape::MAX_DIMENSIONS {
         fail!(Limit, "there may be at most {} subscripts.", Shape::MAX_DIMENSIONS);
     }
-    (2..end).zip(ranges).map(|(index, is_range)| subscript(call, index, is_range != 0.0)).collect()
+    (1..end).map(|index| subscript(call, index)).collect()
 }
 
 fn assign(call: &mut Call) -> Replies {
-    call.expect(4..=usize::MAX)?;
     let last = call.arguments.len() - 1;
     let (array, subscripts) = (call.array(0)?, subscripts(call, last)?);
-    if matches!(&call.arguments[last], Argument::Numeric(host) if host.extents == [0, 0] && host.dtype.class == Class::Double)
+    if matches!(&call.arguments[last], Value::Host(host) if host.extents == [0, 0] && host.dtype.class == Class::Double)
     {
         return Ok(vec![Reply::Device(call.engine()?.delete(&array, &subscripts)?)]);
     }
@@ -98,23 +93,48 @@ fn assign(call: &mut Call) -> Replies {
     Ok(vec![Reply::Device(call.engine()?.assign(&array, &subscripts, &values)?)])
 }
 
-/// A column of linear indices, the values, and the least size, or `[]` for a column that just fits.
-fn accumulate(call: &mut Call) -> Replies {
-    let (indices, values) = (call.array(0)?, call.array(1)?);
-    let size = call.counts(2, "the size", 0)?;
+fn find(call: &mut Call) -> Replies {
+    let (array, wanted) = (call.array(0)?, call.wanted);
+    let most = if call.arguments.len() > 1 { call.count(1, "N", 1)? } else { MANY };
+    let from_end = call.choice(2, "the direction", &[("first", false), ("last", true)])?;
     let engine = call.engine()?;
-    let Subscript::List { positions, reach, .. } =
-        engine.device_subscript(&engine.cast(&indices, Class::Double)?)?
-    else {
-        fail!(Index, "the subscripts must be numbers.")
+    let mut found = engine.nonzero_positions(&array)?;
+    if let Some(spare @ 1..) = found.count().checked_sub(most) {
+        let first = if from_end { spare } else { 0 };
+        found = engine.part(&found, found.shape().first_non_singleton(), first..first + most)?;
+    }
+    if wanted < 2 {
+        return device(engine.counted_from_one(&found));
+    }
+    let places = engine.rows_and_columns(&found, array.shape().extent(0))?;
+    let values = (wanted > 2).then(|| engine.take(&array, &found)).transpose()?;
+    Ok(places.into_iter().chain(values).map(Reply::Device).collect())
+}
+
+fn accumulate(call: &mut Call) -> Replies {
+    let summing = !call.has(3) || call.function_name(3).is_some_and(|name| name == "sum");
+    let mut is_zero = |index: usize| Ok(!call.has(index) || call.real(index)? == Some(0.0));
+    if !(summing && [is_zero(4), is_zero(5)].into_iter().collect::<Result<Vec<_>>>()? == [true; 2])
+    {
+        return decline(Helper::Host, "for another function or fill value, or a sparse result");
+    }
+    let (given, values) = (call.listed_arrays(0, "each subscript")?, call.array(1)?);
+    let size = if call.has(2) { call.counts(2, "the size", 0)? } else { Vec::new() };
+    let (in_cell, engine) = (matches!(call.arguments[0], Value::List(..)), call.engine()?);
+    let columns: Result<Vec<Array>> = match given.first().map(|first| first.shape().extents()) {
+        Some(&[_, count @ 2..=Shape::MAX_DIMENSIONS]) if !in_cell => {
+            (0..count).map(|k| engine.part(&given[0], 1, k..k + 1)).collect()
+        }
+        Some(extents) if in_cell || matches!(extents, [_, 0 | 1]) => {
+            given.iter().map(|indices| engine.column(indices)).collect()
+        }
+        _ => {
+            fail!(Size, "the subscripts are a matrix or a cell, with a column for each dimension.")
+        }
     };
-    if values.count() != 1 && values.count() != indices.count() {
-        fail!(Size, "there are {} subscripts and {} values.", indices.count(), values.count());
+    let columns = columns?;
+    if columns.iter().any(|column| column.count() != columns[0].count()) {
+        fail!(Size, "each dimension needs as many subscripts.");
     }
-    let shape =
-        if size.is_empty() { Shape::new([reach, reach.min(1)])? } else { Shape::new(size)? };
-    if reach > shape.count() {
-        fail!(Index, "index {reach} is past the end of a {shape} result.");
-    }
-    Ok(vec![Reply::Device(engine.sum_by_position(&positions, &values, shape)?)])
+    device(engine.sum_by_subscript(&columns, &values, &size))
 }

@@ -1,24 +1,23 @@
-//! The calling forms of users' CUDA kernels.
+//! Users' CUDA kernels. A kernel is no array, so each front end has its own way to hold one.
 
 use std::sync::Arc;
 
-use super::{Call, Command, Replies};
+use super::Reply;
+use super::Value;
+use super::{Call, Function, MANY, Replies};
 use crate::engine::{Geometry, Recipe, UserKernel};
 use crate::error::{Result, fail};
-use crate::front::mex::arguments::Argument;
-use crate::front::mex::reply::Reply;
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command::internal("kernel", compile),
-    Command::internal("launch", |call| launch(call, false)),
-    Command::internal("feval", |call| launch(call, true)),
-    Command::internal("constant", |call| {
-        call.expect(3..=3)?;
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::private("kernel", 3..=MANY, compile),
+    Function::private("launch", 2..=MANY, |call| launch(call, false)),
+    Function::private("feval", 2..=MANY, |call| launch(call, true)),
+    Function::private("constant", 3..=3, |call| {
         let (kernel, name) = (kernel(call)?, call.required_text(1, "the constant's name")?);
         let values = call.numeric_array(2, "the value")?;
         call.engine()?.set_constant(&kernel, &name, &values).map(|()| Vec::new())
     }),
-    Command::internal("explainKernel", |call| {
+    Function::private("explainKernel", 1..=MANY, |call| {
         call.name = "explain";
         let kernel = kernel(call)?;
         let geometry = (call.arguments.len() > 1).then(|| geometry(call)).transpose()?;
@@ -58,7 +57,8 @@ fn compile(call: &mut Call) -> Replies {
 
 fn kernel(call: &Call) -> Result<Arc<UserKernel>> {
     match call.arguments.first() {
-        Some(Argument::Device(handle)) => call.session.handles.kernel(*handle),
+        Some(Value::Kernel(kernel)) => Ok(kernel.clone()),
+        Some(Value::Stale(handle)) => call.session.handles.kernel(*handle),
         _ => fail!(Argument, "the first argument must come from warpmex.kernel."),
     }
 }
@@ -82,7 +82,7 @@ fn geometry(call: &mut Call) -> Result<(Geometry, usize)> {
             "the launch is a number of threads, or {{grid, block}}, or {{grid, block, sharedBytes}}."
         );
     }
-    let forced = given > 1 && !call.arguments.get(3).is_some_and(Argument::is_placeholder);
+    let forced = given > 1 && !call.arguments.get(3).is_some_and(Value::is_placeholder);
     let mut bytes = |part: usize| {
         if given > part { call.count(2 + part, "the shared memory", 0) } else { Ok(0) }
     };
@@ -121,6 +121,6 @@ fn launch(call: &mut Call, always_on_device: bool) -> Replies {
             .push(call.numeric_array(index, "it").map_err(|error| named(error.within(&label())))?);
     }
     let outputs = call.engine()?.launch(&kernel, &geometry, &arrays, false).map_err(named)?;
-    let on_device = always_on_device || call.arguments[first..].iter().any(Argument::is_device);
+    let on_device = always_on_device || call.arguments[first..].iter().any(Value::is_device);
     Ok(outputs.into_iter().map(if on_device { Reply::Device } else { Reply::Host }).collect())
 }

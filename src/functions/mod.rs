@@ -1,115 +1,100 @@
-//! The commands that the M code can give, and the state they share.
+//! The table of functions. Each has one entry, with its name, calling forms, help and place, and
+//! every front end follows from that. Nothing here knows which host is calling.
 
 mod algebra;
 mod arrays;
 mod call;
 mod constructors;
-mod functions;
+mod described;
+mod elementwise;
+mod entry;
+mod flips;
+mod hosted;
 mod indexing;
 mod kernels;
+mod pages;
+mod queries;
 mod reductions;
+mod reply;
 mod rotations;
 mod shapes;
+mod signals;
+mod statistics;
 mod system;
 mod transforms;
+mod user;
+mod value;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use self::call::Call;
-use crate::error::{Result, fail, quoted};
-use crate::front::mex::arguments::Argument;
-use crate::front::mex::reply::Reply;
-use crate::session::Session;
+pub use self::entry::{Function, Home, Place};
+use self::entry::{MANY, Replies};
+pub use self::hosted::allow_fallback;
+pub use self::reply::Reply;
+pub use self::user::with_source;
+pub use self::value::{Numeric, Value};
+use crate::error::{Result, error, quoted};
 
-pub use self::arrays::QUERIES;
-
-type Replies = Result<Vec<Reply>>;
-
-pub struct Command {
-    pub name: &'static str,
-    /// With help, a forwarding method of this name is generated.
-    pub help: Option<&'static str>,
-    run: fn(&mut Call) -> Replies,
+/// In the order of their names.
+pub fn all() -> &'static [Function] {
+    static TABLE: LazyLock<Vec<Function>> = LazyLock::new(|| {
+        let written = [
+            algebra::FUNCTIONS,
+            arrays::FUNCTIONS,
+            constructors::FUNCTIONS,
+            described::FUNCTIONS,
+            flips::FUNCTIONS,
+            hosted::FUNCTIONS,
+            indexing::FUNCTIONS,
+            kernels::FUNCTIONS,
+            pages::FUNCTIONS,
+            queries::FUNCTIONS,
+            reductions::FUNCTIONS,
+            rotations::FUNCTIONS,
+            shapes::FUNCTIONS,
+            signals::FUNCTIONS,
+            statistics::FUNCTIONS,
+            system::FUNCTIONS,
+            transforms::FUNCTIONS,
+            user::FUNCTIONS,
+        ];
+        let mut table = written.concat();
+        table.extend(elementwise::functions(&table));
+        table.extend(hosted::functions());
+        table.sort_by_key(|function| function.name);
+        table
+    });
+    &TABLE
 }
 
-impl Command {
-    const fn method(name: &'static str, help: &'static str, run: fn(&mut Call) -> Replies) -> Self {
-        Self { name, help: Some(help), run }
-    }
-
-    /// A command that handwritten M code gives.
-    const fn internal(name: &'static str, run: fn(&mut Call) -> Replies) -> Self {
-        Self { name, help: None, run }
-    }
+/// A function by its name, which may start with `warpmex.` or `warpArray.` where it does in M.
+pub fn find(name: &str) -> Result<&'static Function> {
+    static INDEX: LazyLock<HashMap<&str, &Function>> =
+        LazyLock::new(|| all().iter().map(|function| (function.name, function)).collect());
+    let (owner, bare) = name.split_once('.').unwrap_or(("", name));
+    let belongs = |function: &&Function| match function.home {
+        _ if owner.is_empty() => true,
+        Home::Package => owner == "warpmex",
+        Home::Creator | Home::Sequence => owner == "warpArray",
+        _ => false,
+    };
+    let found = INDEX.get(bare).copied().filter(belongs);
+    found.ok_or_else(|| error!(Argument, "{} is not a function of warpmex.", quoted(name)))
 }
 
-pub fn all() -> impl Iterator<Item = &'static Command> {
-    [
-        algebra::COMMANDS,
-        arrays::COMMANDS,
-        constructors::COMMANDS,
-        indexing::COMMANDS,
-        kernels::COMMANDS,
-        shapes::COMMANDS,
-        functions::COMMANDS,
-        reductions::COMMANDS,
-        rotations::COMMANDS,
-        system::COMMANDS,
-        transforms::COMMANDS,
-    ]
-    .into_iter()
-    .flatten()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// 0 for a result on the host.
-fn room_for(session: &Session, reply: &Reply) -> usize {
-    if let Reply::Device(array) = reply { session.room_for(array) } else { 0 }
-}
-
-pub fn run(session: &mut Session, arguments: &[Argument]) -> Replies {
-    static INDEX: LazyLock<HashMap<&str, &Command>> =
-        LazyLock::new(|| all().map(|command| (command.name, command)).collect());
-    match arguments {
-        [Argument::Device(handle)] => {
-            session.handles.remove(*handle);
-            Ok(Vec::new())
+    #[test]
+    fn each_name_has_one_entry_and_each_public_entry_has_help() {
+        for pair in all().windows(2) {
+            assert_ne!(pair[0].name, pair[1].name);
         }
-        [name @ Argument::Text(_), operands @ ..] => {
-            let name = name.text().unwrap_or_default();
-            let reply =
-                arrays::direct(&mut Call { session, name: &name, arguments: operands, wanted: 1 })?;
-            let room = room_for(session, &reply);
-            Ok(vec![reply, room.into()])
+        for function in all() {
+            assert_eq!(function.help.is_empty(), function.home == Home::Private);
         }
-        [Argument::Numeric(wanted), name, arguments @ ..] => {
-            let (name, wanted) = (
-                name.text().unwrap_or_default(),
-                wanted.values().map(|count| count.to_f64() as usize).sum(),
-            );
-            let Some(command) = INDEX.get(name.as_str()) else {
-                fail!(Argument, "{} is not a command.", quoted(&name))
-            };
-            let mut call = Call { session, name: &name, arguments, wanted };
-            let mut replies = (command.run)(&mut call).map_err(|error| call.named(error))?;
-            if replies.len() < wanted {
-                fail!(
-                    Argument,
-                    "{name}: this form gives {}, not {wanted}.",
-                    if replies.len() == 1 {
-                        "one output".into()
-                    } else {
-                        format!("{} outputs", replies.len())
-                    }
-                );
-            }
-            replies.truncate(wanted);
-            replies.insert(0, Reply::numbers(replies.iter().map(|reply| room_for(session, reply))));
-            Ok(replies)
-        }
-        _ => fail!(
-            Argument,
-            "the MEX file is private. Use warpArray and the functions of the warpmex package."
-        ),
     }
 }

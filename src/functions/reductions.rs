@@ -1,15 +1,16 @@
 //! The calling forms of the built-in reductions.
 
-use super::{Call, Command, Replies};
+use super::Reply;
+use super::{Call, Function, MANY, Replies};
 use crate::engine::{Along, Nans, Output, Reduction};
 use crate::error::{Result, fail, quoted};
-use crate::front::mex::reply::Reply;
 use crate::ops::compare::Extreme;
 
 macro_rules! summing {
     ($name:literal, $upper:literal, $summary:literal, $reduction:ident) => {
-        Command::method(
+        Function::new(
             $name,
+            1..=MANY,
             concat!($summary, "\nR = ", $upper, "(A), or ", $upper, "(A, DIMS) with a dimension, a vector of them or 'all'.\n",
                 "Flags: 'omitnan' or 'includenan'; 'default', 'double' or 'native'.\nA single number comes back as a host scalar."),
             |call| reduce(call, Reduction::$reduction, SUM_FLAGS),
@@ -19,20 +20,22 @@ macro_rules! summing {
 
 macro_rules! extreme {
     ($name:literal, $upper:literal, $summary:literal, $end:ident) => {
-        Command::method(
+        Function::new(
             $name,
+            1..=MANY,
             concat!($summary, "\n[M, I] = ", $upper, "(A), or ", $upper, "(A, [], DIMS) with a dimension, a vector of them or 'all'.\n",
                 "I is the first of any ties. Flags: 'omitnan' (the default), 'includenan', 'linear'.\n",
                 "C = ", $upper, "(A, B) works element by element."),
             |call| extreme(call, Extreme::$end),
-        )
+        ).outputs(2)
     };
 }
 
 macro_rules! running {
     ($name:literal, $summary:literal, $form:literal, $reduction:expr, $flags:expr) => {
-        Command::method(
+        Function::new(
             $name,
+            1..=MANY,
             concat!(
                 $summary,
                 "\n",
@@ -42,10 +45,11 @@ macro_rules! running {
             ),
             |call| accumulate(call, $name, $reduction, $flags),
         )
+        .outputs(if matches!($reduction, Reduction::Extreme(_)) { 2 } else { 1 })
     };
 }
 
-pub(super) const COMMANDS: &[Command] = &[
+pub(super) const FUNCTIONS: &[Function] = &[
     running!("cumsum", "Running sum.", "C = CUMSUM(A)", Reduction::Sum, SUM_FLAGS),
     running!("cumprod", "Running product.", "C = CUMPROD(A)", Reduction::Product, SUM_FLAGS),
     running!(
@@ -68,24 +72,28 @@ pub(super) const COMMANDS: &[Command] = &[
     summing!("mean", "MEAN", "Arithmetic mean.", Mean),
     extreme!("min", "MIN", "Least element.", Least),
     extreme!("max", "MAX", "Greatest element.", Greatest),
-    Command::method(
+    Function::new(
         "any",
+        1..=MANY,
         "Test for some nonzero element.\nTF = ANY(A), or ANY(A, DIMS) with a dimension, a vector of them or 'all'.",
         |call| reduce(call, Reduction::Any, &[]),
     ),
-    Command::method(
+    Function::new(
         "all",
+        1..=MANY,
         "Test that every element is nonzero.\nTF = ALL(A), or ALL(A, DIMS) with a dimension, a vector of them or 'all'.",
         |call| reduce(call, Reduction::All, &[]),
     ),
-    Command::method(
+    Function::new(
         "nnz",
+        1..=MANY,
         "Number of nonzero elements.\nN = NNZ(A) counts in the whole array, and NNZ(A, DIMS) along dimensions.",
         |call| reduce(call, Reduction::CountNonzero, &[]),
     ),
 ];
 
-const SUM_FLAGS: &[&str] = &["omitnan", "includenan", "default", "double", "native", "extra"];
+pub(super) const SUM_FLAGS: &[&str] =
+    &["omitnan", "includenan", "default", "double", "native", "extra"];
 
 /// What follows a reduction's array.
 pub(super) struct Options {

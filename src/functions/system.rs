@@ -1,49 +1,77 @@
 //! The device, its settings, and what it has done.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
-use super::{Call, Command, Replies};
+use super::Reply;
+use super::{Call, Function, Home, Replies};
 use crate::backend::cuda;
 use crate::engine::Choice;
 use crate::error::{Result, fail, quoted};
-use crate::front::mex::reply::Reply;
 use crate::runtime::counters::*;
 use crate::runtime::settings::{self, Fallback};
 use crate::runtime::{console, threads};
-use crate::session::{EMPTY, Octave};
-use crate::types::{Class, Scalar};
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command::internal("device", device),
-    Command::internal("stats", stats),
-    Command::internal("explain", explain),
-    Command::internal("config", config),
-    Command::internal("fallback", fallback),
-    Command::internal("lastlog", |_| Ok(vec![Reply::Text(console::log())])),
-    Command::internal("doctor", doctor),
-    Command::internal("fetchedFolder", |_| match cuda::fetched_folder() {
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new("device", 0..=1, "Describes or selects the back end.\n\
+         D = WARPMEX.DEVICE() has the device's Name, its Backend ('cuda' or 'cpu'), the Reason for\n\
+         that choice, its memory and its limits.\n\
+         D = WARPMEX.DEVICE(CHOICE) selects 'cpu', 'cuda', 'auto' or a GPU by its index from 1.\n\
+         Changing the device frees every warpArray. The variable WARPMEX_BACKEND makes the first choice.\n\n\
+         Example:\n\
+         \x20 d = warpmex.device()\n\n\
+         See also warpmex.config, warpmex.stats.", device).home(Home::Package),
+    Function::new("stats", 0..=0, "Running counts of what the library has done.\n\
+         S = WARPMEX.STATS() has Launches, Compilations, LiveArrays, LiveBytes, AllocatedBytes,\n\
+         UploadedBytes, DownloadedBytes and HostFallbacks.\n\n\
+         Example:\n\
+         \x20 s = warpmex.stats()\n\n\
+         See also warpmex.explain, warpmex.timeit.", stats).home(Home::Package),
+    Function::new("explain", 0..=1, "Shows a kernel and how it is launched.\n\
+         WARPMEX.EXPLAIN(G) shows the kernel that would evaluate G, and WARPMEX.EXPLAIN() the last\n\
+         that ran. K = WARPMEX.EXPLAIN(...) returns a struct with Fused, Source, Registers,\n\
+         SpillBytes, LocalBytes, SharedBytes, Block, Grid and Occupancy.\n\
+         WARPMEX.EXPLAIN(K, N) shows a kernel from WARPMEX.KERNEL as WARPMEX.LAUNCH would run it\n\
+         over N, by default 2^20 threads.\n\n\
+         Example:\n\
+         \x20 warpmex.explain(abs(warpArray(1:10)).^4)\n\n\
+         See also warpmex.stats, warpmex.lastlog.", explain).home(Home::Package),
+    Function::new("config", 0..=2, "Reads or changes a setting.\n\
+         S = WARPMEX.CONFIG() has them all, and V = WARPMEX.CONFIG(NAME) one.\n\
+         OLD = WARPMEX.CONFIG(NAME, VALUE) changes one and returns what it was.\n\
+         \x20 'MemoryLimit'  the most bytes that arrays may hold, or Inf\n\
+         \x20 'Timeout'      the seconds after which an evaluation is stopped, or Inf\n\
+         \x20 'Fallback'     'warn', 'error' or 'quiet', when a function has to run on the host\n\
+         \x20 'Threads'      the threads of the CPU back end and of transfers\n\n\
+         Example:\n\
+         \x20 old = warpmex.config('Timeout', 60);\n\
+         \x20 warpmex.config('Timeout', old);\n\n\
+         See also warpmex.device.", config).home(Home::Package),
+    Function::new("lastlog", 0..=0, "The last text that was too long for a message, such as the compiler's log.\n\n\
+         Example:\n\
+         \x20 text = warpmex.lastlog();\n\n\
+         See also warpmex.explain.", |_| Ok(vec![Reply::Text(console::log())])).home(Home::Package),
+    Function::new("doctor", 0..=0, "Says what the GPU needs, what was found, and how to mend the rest.\n\
+         WARPMEX.DOCTOR() prints a line for the host, the GPU and its driver, each of NVIDIA's\n\
+         libraries and the kernel cache. Without cuBLAS, cuFFT or cuSOLVER, only matrix products,\n\
+         Fourier transforms or solvers fail.\n\
+         F = WARPMEX.DOCTOR() returns a struct array with Name, Ok and Detail instead.\n\n\
+         Example:\n\
+         \x20 warpmex.doctor()\n\n\
+         See also warpmex.fetch, warpmex.device, warpmex.selftest.", doctor).home(Home::Package),
+    Function::new("release", 0..=0, "Frees every warpArray, and gives the device's memory back.\n\
+         Using an array from before raises warpmex:stale.\n\n\
+         Example:\n\
+         \x20 warpmex.release()\n\n\
+         See also warpmex.stats.", |call| {
+        call.session.release();
+        Ok(Vec::new())
+    }).outputs(0).home(Home::Package),
+    Function::private("fetchedFolder", 0..=0, |_| match cuda::fetched_folder() {
         Some(folder) => Ok(vec![Reply::Text(folder.display().to_string())]),
         None => fail!(Device, "there is no home folder to put the libraries in."),
     }),
-    // Takes Octave's major version and whether its ranges are lazy, and gives the empty array's handle.
-    Command::internal("octave", |call| {
-        let (version, has_lazy_ranges) =
-            (call.count(0, "the version", 0)?, call.number(1, "the flag")? != 0.0);
-        call.session.octave = Some(Octave { version, has_lazy_ranges });
-        Ok(vec![Reply::handle(EMPTY)])
-    }),
-    Command::internal("plugins", |_| {
-        Ok(vec![Scalar::from_bits(Class::Uint64, &raw const crate::front::c::TABLE as u64).into()])
-    }),
-    Command::internal("release", |call| {
-        call.session.release();
-        Ok(Vec::new())
-    }),
     // Switches the timing of kernels, and gives the seconds so far in kernels and in transfers.
-    Command::internal("clocks", |call| {
+    Function::private("clocks", 1..=1, |call| {
         let on = call.number(0, "the switch")? != 0.0;
         settings::change(|settings| settings.time_kernels = on);
         Ok([&KERNEL_NANOSECONDS, &TRANSFER_NANOSECONDS]
@@ -53,7 +81,6 @@ pub(super) const COMMANDS: &[Command] = &[
 ];
 
 fn device(call: &mut Call) -> Replies {
-    call.expect(0..=1)?;
     if !call.arguments.is_empty() {
         let choice = match call.text(0) {
             Some(name) => Choice::named(&name)?,
@@ -93,7 +120,6 @@ fn stats(call: &mut Call) -> Replies {
 }
 
 fn explain(call: &mut Call) -> Replies {
-    call.expect(0..=1)?;
     if call.arguments.iter().any(|argument| !argument.is_device()) {
         fail!(Type, "the argument must be a warpArray.");
     }
@@ -132,7 +158,6 @@ fn limit(call: &mut Call, what: &str) -> Result<Option<f64>> {
 
 /// Replies with the setting as it was before, or with all of them.
 fn config(call: &mut Call) -> Replies {
-    call.expect(0..=2)?;
     if call.arguments.is_empty() {
         return Ok(vec![Reply::Struct(all_settings())]);
     }
@@ -168,28 +193,4 @@ fn config(call: &mut Call) -> Replies {
     }
     settings::change(|settings| *settings = now);
     Ok(vec![before])
-}
-
-/// Asks leave to run a function on the host.
-fn fallback(call: &mut Call) -> Replies {
-    static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    let name = call.required_text(0, "the function's name")?;
-    match settings::current().fallback {
-        Fallback::Error => fail!(
-            Unsupported,
-            "{name}: this does not run on the device, and 'Fallback' is 'error'. Call it on gather(G)."
-        ),
-        Fallback::Warn if WARNED.lock().insert(name.clone()) => {
-            let advice = "warpmex.config('Fallback', 'quiet') silences this.";
-            console::warn(
-                "warpmex:fallback",
-                format!(
-                    "{name} runs on the host, so its arrays are copied there and back. {advice}"
-                ),
-            );
-        }
-        _ => {}
-    }
-    HOST_FALLBACKS.add(1);
-    Ok(Vec::new())
 }

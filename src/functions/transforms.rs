@@ -1,8 +1,8 @@
 //! The calling forms of the Fourier transforms.
 
-use super::{Call, Command, Replies};
+use super::Reply;
+use super::{Call, Function, Replies};
 use crate::error::fail;
-use crate::front::mex::reply::Reply;
 use crate::types::Shape;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,41 +12,46 @@ enum Rank {
     All,
 }
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command::method(
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function::new(
         "fft",
+        1..=3,
         "Discrete Fourier transform.\nY = FFT(X), FFT(X, N) or FFT(X, N, DIM), where N may be [].",
         |call| transform(call, Rank::One, false),
     ),
-    Command::method(
+    Function::new(
         "fft2",
+        1..=3,
         "2-D Fourier transform of each page.\nY = FFT2(X) or FFT2(X, M, N).",
         |call| transform(call, Rank::Two, false),
     ),
-    Command::method(
+    Function::new(
         "fftn",
+        1..=2,
         "Fourier transform along every dimension.\nY = FFTN(X) or FFTN(X, SIZE).",
         |call| transform(call, Rank::All, false),
     ),
-    Command::method(
+    Function::new(
         "ifft",
+        1..=3,
         "Inverse of FFT, with the same arguments.\nThe result is complex: take REAL if it should not be.",
         |call| transform(call, Rank::One, true),
     ),
-    Command::method(
+    Function::new(
         "ifft2",
+        1..=3,
         "Inverse of FFT2, with the same arguments.\nThe result is complex: take REAL if it should not be.",
         |call| transform(call, Rank::Two, true),
     ),
-    Command::method(
+    Function::new(
         "ifftn",
+        1..=2,
         "Inverse of FFTN, with the same arguments.\nThe result is complex: take REAL if it should not be.",
         |call| transform(call, Rank::All, true),
     ),
 ];
 
 fn transform(call: &mut Call, rank: Rank, inverse: bool) -> Replies {
-    call.expect(1..=if rank == Rank::All { 2 } else { 3 })?;
     let (array, count) = (call.array(0)?, call.arguments.len());
     let dimensions: Vec<usize> = match rank {
         Rank::One if count == 3 => vec![call.dimension(2)?],

@@ -87,6 +87,14 @@ impl Array {
         Self::filled(value, Shape::scalar())
     }
 
+    pub fn number(value: f64) -> Self {
+        Self::scalar(Scalar::double(value))
+    }
+
+    pub fn zeros(dtype: DType, shape: Shape) -> Self {
+        Self::filled(Scalar::zero(dtype), shape)
+    }
+
     /// The indices of a layout, as a `uint64` array.
     pub fn indices(layout: Layout, shape: Shape) -> Result<Self> {
         let all = Self::new(
@@ -281,22 +289,13 @@ impl Array {
         .then(|| source.clone())
     }
 
-    /// The logical or narrow integer array whose values this one only repeats as doubles.
+    /// The logical or narrow integer array that this one converts to double.
     pub fn narrow_source(&self) -> Option<Self> {
-        let pending = self.pending().filter(|_| self.dtype() == Class::Double.into())?;
-        let (Recipe::Operation(operation, _), first) = (&pending.recipe, &pending.operands[0])
-        else {
+        let pending = self.pending()?;
+        let Recipe::Operation(Operation { name: "double", .. }, _) = pending.recipe else {
             return None;
         };
-        let keeps_bits = match (operation.name, &pending.operands[1..]) {
-            ("double" | "abs", []) => true,
-            ("power", [exponent]) => exponent.constant()?.to_f64() > 0.0,
-            _ => false,
-        };
-        let narrow = |array: &Self| array.dtype().bytes() <= 2;
-        let first = Some(first).filter(|first| keeps_bits && first.shape() == self.shape())?;
-        let source = if narrow(first) { first.clone() } else { first.narrow_source()? };
-        (operation.name == "double" || source.dtype().class == Class::Logical).then_some(source)
+        pending.operands.first().filter(|source| source.dtype().bytes() <= 2).cloned()
     }
 
     /// A view that evaluates nothing.

@@ -3,6 +3,7 @@
 
 use super::Num;
 use crate::ir::{Primitive, Val};
+use crate::types::Class;
 
 /// Exchanges the parts. It turns an odd function into its hyperbolic twin.
 fn swap(z: Num) -> Num {
@@ -26,6 +27,11 @@ pub fn polar<'b>(magnitude: Val<'b>, angle: Val<'b>) -> Num<'b> {
 pub fn divide<'b>(x: Num<'b>, y: Num<'b>) -> Num<'b> {
     let flip = y.re.abs().lt(y.imag().abs());
     let (top, bottom) = (x.unless(flip, swap(x)), y.unless(flip, swap(y)));
+    // The hosts divide singles by the squared divisor, in double, which gives zeros these signs.
+    let sign = bottom.re.literal(1.0).copysign(bottom.re);
+    let signed =
+        |z: Num<'b>| if z.class() == Class::Single { z.map(|part| part * sign) } else { z };
+    let (top, bottom) = (signed(top), signed(bottom));
     let ratio = (bottom.imag() / bottom.re).unless(bottom.re.eq(0.0), 0.0);
     let scale = bottom.re + bottom.imag() * ratio;
     // Negating one difference to get the other would give a zero the wrong sign.

@@ -146,9 +146,7 @@ pub(super) fn spacing<'b>(call: &Call<'b>) -> Outcome<'b> {
     let size = call.x.magnitude();
     let mask = size.builder().integer(Class::Uint64, EXPONENT_BITS);
     let binade = (size.to(Class::Double).apply(Primitive::Bits) & mask).apply(Primitive::FromBits);
-    let least_normal =
-        if class == Class::Single { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
-    Ok((binade.max(least_normal) * class.epsilon())
+    Ok((binade.max(class.normal_range().0) * class.epsilon())
         .to(class)
         .unless(!size.is_finite(), f64::NAN)
         .into())

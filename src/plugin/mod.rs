@@ -9,6 +9,7 @@ mod element;
 #[doc(hidden)]
 pub mod entry;
 mod input;
+mod kernel;
 mod output;
 
 use std::fmt;
@@ -16,9 +17,10 @@ use std::fmt;
 pub use anyhow::{self, Result};
 pub use num_complex::{Complex, Complex32, Complex64};
 
-pub use self::device::{Argument, DeviceArray, Dimension, Kernel, KernelInfo, Launch};
+pub use self::device::{DeviceArray, Dimension, Value};
 pub use self::element::Element;
 pub use self::input::{Fields, FromInput, Input, View};
+pub use self::kernel::{Argument, Kernel, KernelInfo, Launch};
 pub use self::output::Output;
 use crate::abi::c_text;
 use crate::abi::shim::wm_request;

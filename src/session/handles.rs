@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::engine::{Array, UserKernel};
 use crate::error::{Error, Result, error};
-use crate::types::{Scalar, Shape};
+use crate::types::{Class, Shape};
 
 /// Marks a 1x3 `uint64` as a handle. MATLAB's class has it too.
 pub const MARK: u64 = 0x7761_7270_6d65_7800;
@@ -79,16 +79,16 @@ impl Handles {
         }
     }
 
-    pub fn get(&self, handle: Handle) -> Result<Array> {
-        match self.arrays.get(&handle) {
-            Some(array) => Ok(array.clone()),
-            None if handle == EMPTY => Ok(Array::filled(Scalar::double(0.0), Shape::new([0, 0])?)),
-            None => Err(self.missing(
-                handle,
-                "warpArray",
-                ", without its values. Save with -v7, or save gather(G).",
-            )),
+    pub fn find(&self, handle: Handle) -> Option<Array> {
+        if handle == EMPTY {
+            return Some(Array::zeros(Class::Double.into(), Shape::new([0, 0]).ok()?));
         }
+        self.arrays.get(&handle).cloned()
+    }
+
+    pub fn get(&self, handle: Handle) -> Result<Array> {
+        let if_saved = ", without its values. Save with -v7, or save gather(G).";
+        self.find(handle).ok_or_else(|| self.missing(handle, "warpArray", if_saved))
     }
 
     pub fn kernel(&self, handle: Handle) -> Result<Arc<UserKernel>> {

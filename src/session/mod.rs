@@ -56,17 +56,13 @@ pub fn enter<T>(work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
 
 impl Session {
     pub fn engine(&mut self) -> Result<&Engine> {
-        Ok(self.engine_and_functions()?.0)
-    }
-
-    pub fn engine_and_functions(&mut self) -> Result<(&Engine, &mut Functions)> {
         let engine = match &mut self.engine {
             Some(engine) => engine,
             empty => empty.insert(Engine::from_environment(self.dialect)?),
         };
         (engine.dialect, engine.hosted) = (self.dialect, self.hosted);
         engine.newer_octave = self.octave.is_some_and(|octave| octave.version >= 9);
-        Ok((engine, &mut self.functions))
+        Ok(engine)
     }
 
     /// The 0-based index of the GPU in use. This opens nothing.

@@ -87,6 +87,14 @@ impl Class {
         if self == Single { f32::EPSILON.into() } else { f64::EPSILON }
     }
 
+    /// The least normal and the greatest finite values of a floating class.
+    pub fn normal_range(self) -> (f64, f64) {
+        match self {
+            Single => (f32::MIN_POSITIVE.into(), f32::MAX.into()),
+            _ => (f64::MIN_POSITIVE, f64::MAX),
+        }
+    }
+
     /// The class in which functions such as `sin` compute.
     pub fn floating(self) -> Class {
         if self == Single { Single } else { Double }

@@ -67,6 +67,10 @@ impl Scalar {
         Self { dtype, bits: [0; 2] }
     }
 
+    pub fn is_zero(self) -> bool {
+        self.bits.iter().all(|&bits| Self::from_bits(self.dtype.class, bits).to_f64() == 0.0)
+    }
+
     pub fn parts(&self) -> &[u64] {
         &self.bits[..self.dtype.parts()]
     }

@@ -42,6 +42,24 @@ impl Shape {
         self.0.len()
     }
 
+    pub fn is_vector(&self) -> bool {
+        matches!(self.0[..], [1, _] | [_, 1])
+    }
+
+    pub fn is_square(&self) -> bool {
+        matches!(self.0[..], [rows, columns] if rows == columns)
+    }
+
+    /// The shape with its matrices as single elements.
+    pub fn pages(&self) -> Result<Self> {
+        self.with_matrix(1, 1)
+    }
+
+    /// As many pages, of another size.
+    pub fn with_matrix(&self, rows: usize, columns: usize) -> Result<Self> {
+        Self::new([&[rows, columns], &self.0[2..]].concat())
+    }
+
     /// The extent of a 0-based dimension; 1 past the last.
     pub fn extent(&self, dimension: usize) -> usize {
         self.0.get(dimension).copied().unwrap_or(1)

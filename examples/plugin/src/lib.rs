@@ -13,6 +13,7 @@ fn blend(call: &Call) -> Result<Vec<Output>> {
     if !(0.0..=1.0).contains(&weight) {
         call.warn("blend:weight", format!("a weight of {weight} extrapolates."));
     }
-    BLEND.launch(x.count(), &[(&mut x).into(), (&y).into(), weight.into()])?;
+    // SAFETY: the kernel reaches its arrays through warpmex::Array, which checks each index.
+    unsafe { BLEND.launch_unchecked(x.count(), &[(&mut x).into(), (&y).into(), weight.into()]) }?;
     Ok(vec![x.into()])
 }

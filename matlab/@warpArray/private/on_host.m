@@ -1,7 +1,9 @@
 function varargout = on_host(name, varargin)
     % ON_HOST  Runs a function on gathered arguments, and uploads its results that are arrays.
-    invoke('fallback', name);
     values = gathered(varargin);
+    for k = find(cellfun('isclass', values, 'cell'))
+        values{k} = gathered(values{k});
+    end
     [varargout{1:nargout}] = feval(name, values{:});
     for k = 1:nargout
         result = varargout{k};

@@ -15,7 +15,7 @@ function varargout = run_compiled(command, handles, operands)
             end
         end
         try
-            [words, request, varargout{1:nargout}] = warpmex(nargout + 1, command, numel(description), values{:});
+            [words, request, varargout{1:nargout}] = warpmex(nargout + 1, 'described', command, numel(description), values{:});
         catch problem
             replay_calls(invoke('console'), problem);
         end

@@ -1,15 +1,16 @@
-function [as_range, subscripts] = subscripts_of(subscripts)
+function subscripts = subscripts_of(subscripts)
     % SUBSCRIPTS_OF  Makes subscripts ready for the MEX file. The caller must keep them alive.
-    %   A warpArray becomes its handle. A very long range becomes [first step count], which spares
-    %   expanding it.
-    as_range = cellfun('prodofsize', subscripts) > 16384;
-    if any(as_range | cellfun('isclass', subscripts, 'warpArray'))
+    %   A warpArray becomes its handle. A very long range becomes a mark and its terms, which
+    %   spares expanding it.
+    is_long = cellfun('prodofsize', subscripts) > 16384;
+    if any(is_long | cellfun('isclass', subscripts, 'warpArray'))
         subscripts = handles_of(subscripts);
-        for k = 1:numel(subscripts)
+        for k = find(is_long(:)')
             values = subscripts{k};
-            as_range(k) = as_range(k) && is_range(values);
-            if as_range(k)
-                subscripts{k} = [values(1), values(2) - values(1), numel(values)];
+            if is_range(values)
+                empty = warpArray();
+                terms = [values(1), values(2) - values(1), numel(values)];
+                subscripts{k} = [empty(1).handle(1) + 1, typecast(terms, 'uint64')];
             end
         end
     end

@@ -29,6 +29,7 @@ pub use self::vendor::fetched_folder;
 use crate::backend::algebra::Algebra;
 use crate::backend::gpu::planner::Limits;
 use crate::backend::gpu::{Kernel, arrangement, passes, planner, radix, steering, stream};
+use crate::backend::user::KernelRunner;
 use crate::backend::{
     Backend, Explanation, Fact, Facts, Fourier, Outcome, Pass, Port, Span, Step, Stream, TileWalk,
     Work,
@@ -99,12 +100,6 @@ impl Cuda {
             libraries,
             last_run,
         })
-    }
-
-    /// Waits for the work that other libraries have queued on this GPU.
-    pub fn wait_for_others(&self) -> Result<()> {
-        self.context.enter()?;
-        self.context.synchronize()
     }
 
     /// Compiles and loads those that are new, side by side: a reduction has two or three.
@@ -288,6 +283,15 @@ impl Backend for Cuda {
 
     fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk {
         arrangement::tile_walk(stream, turned)
+    }
+
+    fn kernel_runner(&self) -> Option<&dyn KernelRunner> {
+        Some(self)
+    }
+
+    fn wait_for_others(&self) -> Result<()> {
+        self.context.enter()?;
+        self.context.synchronize()
     }
 
     fn trim(&self) {

@@ -1,14 +1,11 @@
 //! Matrix products and factorisations.
 
+mod matrices;
+
 use super::{Array, Engine, floating_type};
 use crate::backend::algebra::{Algebra, Factor, Task};
-use crate::error::{Result, fail};
+use crate::error::{Helper, Result, decline, fail};
 use crate::types::{Class, DType, Scalar, Shape};
-
-/// The shape with its matrices as single elements.
-fn pages(shape: &Shape) -> Result<Shape> {
-    shape.with_extent(0, 1)?.with_extent(1, 1)
-}
 
 fn square_size(matrix: &Array) -> Result<usize> {
     match *matrix.shape().extents() {
@@ -23,15 +20,13 @@ fn square_size(matrix: &Array) -> Result<usize> {
 impl Engine {
     /// A transpose that is still pending is left to the library.
     fn factor(&self, array: &Array, dtype: DType, all_pages: &Shape) -> Result<Factor> {
-        let (array, shared) = (self.convert(array, dtype)?, pages(array.shape())?.count() == 1);
+        let (array, shared) = (self.convert(array, dtype)?, array.shape().pages()?.count() == 1);
         let array = if shared {
             array
         } else {
             array.expanded(
                 &self.device,
-                &all_pages
-                    .with_extent(0, array.shape().extent(0))?
-                    .with_extent(1, array.shape().extent(1))?,
+                &all_pages.with_matrix(array.shape().extent(0), array.shape().extent(1))?,
             )?
         };
         let source = array.transpose_source();
@@ -58,10 +53,10 @@ impl Engine {
             );
         }
         let (all_pages, dtype) = (
-            pages(a)?.expanded_with(&pages(b)?)?,
+            a.pages()?.expanded_with(&b.pages()?)?,
             if class.is_integer() { Class::Double.into() } else { dtype },
         );
-        let shape = all_pages.with_extent(0, rows)?.with_extent(1, columns)?;
+        let shape = all_pages.with_matrix(rows, columns)?;
         if shape.count() == 0 || depth == 0 {
             self.evaluate(&[left.clone(), right.clone()])?;
             return Ok(Array::filled(Scalar::zero(DType { class, ..dtype }), shape));
@@ -82,8 +77,8 @@ impl Engine {
         self.cast(&result, class)
     }
 
-    /// The solution of a square system, and an array whose upper triangle is U of its LU.
-    pub fn solve(&self, matrix: &Array, sides: &Array) -> Result<[Array; 2]> {
+    /// The solution of a square system. A singular one is left to the host, which warns of it.
+    pub fn solve(&self, matrix: &Array, sides: &Array) -> Result<Array> {
         let (size, dtype) = (square_size(matrix)?, floating_type(&[matrix, sides]));
         if sides.dtype().class.is_integer() {
             fail!(Type, "the right side must be double or single, not {}.", sides.dtype());
@@ -108,11 +103,52 @@ impl Engine {
                 sides: self.buffer(&solution)?,
             };
             self.device.algebra(&Algebra { dtype, task })?;
+            if !self.is_regular(&factors)? {
+                return decline(Helper::Host, "for a singular matrix");
+            }
         }
-        Ok([solution, factors])
+        Ok(solution)
     }
 
-    /// An array whose upper triangle is the Cholesky factor, if the matrix is positive definite.
+    /// Whether no pivot of an LU factorisation is lost in the rounding of the largest.
+    fn is_regular(&self, factors: &Array) -> Result<bool> {
+        let pivots = self.elements(&self.apply("abs", &[&self.diagonal(factors, 0)?])?)?;
+        let largest = pivots.iter().fold(0.0, |most, pivot| pivot.to_f64().max(most));
+        let class = factors.dtype().class;
+        let rounding = largest.max(class.normal_range().0).log2().floor().exp2() * class.epsilon();
+        Ok(pivots.iter().all(|pivot| pivot.to_f64() > pivots.len() as f64 * rounding))
+    }
+
+    fn identity_like(&self, matrix: &Array) -> Result<Array> {
+        self.convert(&self.eye(matrix.shape(), Class::Logical)?, matrix.dtype())
+    }
+
+    pub fn inverse(&self, matrix: &Array) -> Result<Array> {
+        square_size(matrix)?;
+        self.solve(matrix, &self.identity_like(matrix)?)
+    }
+
+    /// A square matrix to a whole power, by repeated squaring.
+    pub fn matrix_power(&self, matrix: &Array, exponent: f64) -> Result<Array> {
+        let matrix = self.apply("uplus", &[matrix])?;
+        let mut square = if exponent < 0.0 { self.inverse(&matrix)? } else { matrix.clone() };
+        let (mut product, mut rest) = (None, exponent.abs());
+        while rest > 0.0 {
+            if rest % 2.0 == 1.0 {
+                product = Some(match &product {
+                    Some(product) => self.multiply(product, &square)?,
+                    None => square.clone(),
+                });
+            }
+            rest = (rest / 2.0).floor();
+            if rest > 0.0 {
+                square = self.multiply(&square, &square)?;
+            }
+        }
+        product.map_or_else(|| self.identity_like(&matrix), Ok)
+    }
+
+    /// The upper Cholesky factor, if the matrix is positive definite.
     pub fn cholesky(&self, matrix: &Array) -> Result<Option<Array>> {
         let (size, dtype) = (square_size(matrix)?, floating_type(&[matrix]));
         let factor = self.own_copy(&self.convert(matrix, dtype)?)?;
@@ -121,6 +157,6 @@ impl Engine {
                 dtype,
                 task: Task::Cholesky { size, matrix: self.buffer(&factor)? },
             })?;
-        Ok(definite.then_some(factor))
+        definite.then(|| self.triangle(&factor, 0.0, true)).transpose()
     }
 }

@@ -55,7 +55,7 @@ impl Engine {
         let start = lowest / ALIGNMENT * ALIGNMENT;
         let offset = ((memory.address - start) / size) as usize;
         let whole = Shape::new([offset + reach(1)? as usize + 1])?;
-        self.cuda().map_or(Ok(()), |cuda| cuda.wait_for_others())?;
+        self.device.backend().wait_for_others()?;
         // SAFETY: promised by the caller, and the start was just aligned.
         let buffer = unsafe {
             self.device.borrow_memory(start, whole.count() * dtype.bytes(), Box::new(give_back))

@@ -1,6 +1,6 @@
 //! An array as `save` stores it. Users keep these files, so format 1 never changes.
 //!
-//! It is a row of little-endian `uint64`: a tag, the class's place in `CLASSES`, 1 if complex, the
+//! It is a row of little-endian `uint64`: a tag, the class's code, 1 if complex, the
 //! rank, the extents, and then the elements' bytes in column-major order, padded with zeros.
 
 use crate::engine::{Array, Engine};
@@ -9,11 +9,23 @@ use crate::runtime::host_memory;
 use crate::types::{Class, DType, Shape};
 
 const FORMAT_1: u64 = u64::from_le_bytes(*b"warpmex1");
-const CLASSES: [&str; 11] = [
-    "double", "single", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64",
-    "logical",
-];
 const FIXED_WORDS: usize = 4;
+
+fn code_of(class: Class) -> usize {
+    match class {
+        Class::Double => 0,
+        Class::Single => 1,
+        Class::Int8 => 2,
+        Class::Uint8 => 3,
+        Class::Int16 => 4,
+        Class::Uint16 => 5,
+        Class::Int32 => 6,
+        Class::Uint32 => 7,
+        Class::Int64 => 8,
+        Class::Uint64 => 9,
+        Class::Logical => 10,
+    }
+}
 
 pub fn saved_words(array: &Array) -> usize {
     FIXED_WORDS + array.shape().rank() + array.bytes().div_ceil(8)
@@ -22,8 +34,7 @@ pub fn saved_words(array: &Array) -> usize {
 impl Engine {
     pub fn pack(&self, array: &Array) -> Result<Vec<u8>> {
         let (dtype, shape) = (array.dtype(), array.shape());
-        let class = CLASSES.iter().position(|&name| name == dtype.class.name()).unwrap_or(0);
-        let header = [FORMAT_1 as usize, class, dtype.complex.into(), shape.rank()];
+        let header = [FORMAT_1 as usize, code_of(dtype.class), dtype.complex.into(), shape.rank()];
         let mut bytes: Vec<u8> = header
             .iter()
             .chain(shape.extents())
@@ -50,8 +61,9 @@ impl Engine {
         if word(0)? != FORMAT_1 as usize {
             fail!(Unsupported, "the saved warpArray is damaged, or from a later warpmex.");
         }
-        let class =
-            CLASSES.get(word(1)?).and_then(|name| Class::named(name)).ok_or_else(damaged)?;
+        let code = word(1)?;
+        let class = Class::ALL.into_iter().find(|&class| code_of(class) == code);
+        let class = class.ok_or_else(damaged)?;
         let (dtype, rank) =
             (DType { class, complex: word(2)? != 0 }, word(3)?.min(Shape::MAX_DIMENSIONS));
         let shape =

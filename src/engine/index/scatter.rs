@@ -5,11 +5,11 @@ use crate::backend::Stage;
 use crate::engine::reduce::fold::{Fold, Region};
 use crate::engine::reduce::index_class;
 use crate::engine::reduce::operators::stage;
-use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
+use crate::engine::{Along, Array, Engine, Reduction};
 use crate::error::Result;
 use crate::ir::{Primitive, Val, Write};
 use crate::ops::Num;
-use crate::types::Class::Uint64;
+use crate::types::Class::{Double, Logical, Uint64};
 use crate::types::{DType, Layout, Scalar, Shape};
 
 /// An element of a table of this type.
@@ -55,7 +55,7 @@ impl Engine {
     }
 
     /// The elements at some positions, from 0.
-    pub(in crate::engine) fn take(&self, array: &Array, positions: &Array) -> Result<Array> {
+    pub fn take(&self, array: &Array, positions: &Array) -> Result<Array> {
         let (read, results) =
             stage(&[positions.dtype()], |v| Ok(vec![load(array.dtype(), 0, v[0].re)]))?;
         Ok(self
@@ -123,17 +123,9 @@ impl Engine {
     /// The elements where a mask of as many is true, as a column. A scan counts them, and writes
     /// each as it passes.
     pub(in crate::engine) fn compress(&self, array: &Array, mask: &Array) -> Result<Array> {
-        let total = self.reduce(
-            Reduction::CountNonzero,
-            mask,
-            &Along::All,
-            Nans::Default,
-            Output::Default,
-        )?;
-        let kept = self.unwritten(
-            array.dtype(),
-            Shape::new([self.element(&total[0], 0)?.to_f64() as usize])?,
-        )?;
+        let total = self.total(Reduction::CountNonzero, mask, &Along::All)?;
+        let kept = self
+            .unwritten(array.dtype(), Shape::new([self.element(&total, 0)?.to_f64() as usize])?)?;
         if array.count() == 0 {
             return self.buffer(array).map(|_| kept);
         }
@@ -172,21 +164,24 @@ impl Engine {
         self.reshape(&found, found_shape(mask.shape(), found.count())?)
     }
 
-    /// The indices, from 1, of the elements that are not zero.
-    pub fn find_nonzero(&self, array: &Array) -> Result<Array> {
+    /// The positions, from 0, of the elements that are not zero.
+    pub fn nonzero_positions(&self, array: &Array) -> Result<Array> {
         let found = self.find(&self.formula("find", &[array], |v| v[0].is_nonzero().into())?)?;
-        let blank = array.shape().extents() == [0, 0]
-            && array.dtype().class != crate::types::Class::Logical;
-        self.counted_from_one(&if blank {
-            self.reshape(&found, array.shape().clone())?
-        } else {
-            found
-        })
+        let blank = array.shape().extents() == [0, 0] && array.dtype().class != Logical;
+        if blank { self.reshape(&found, array.shape().clone()) } else { Ok(found) }
     }
 
-    pub(in crate::engine) fn counted_from_one(&self, positions: &Array) -> Result<Array> {
-        self.formula("index", &[positions], |v| {
-            (v[0].re.to(crate::types::Class::Double) + 1.0).into()
-        })
+    /// The rows and columns, from 1, of positions in an array with so many rows.
+    pub fn rows_and_columns(&self, positions: &Array, rows: usize) -> Result<[Array; 2]> {
+        let rows = Array::scalar(Scalar::from_integer(Uint64, rows as i128));
+        let row = self.formula("find", &[positions, &rows], |v| (v[0].re % v[1].re).into())?;
+        let column = self.formula("find", &[positions, &row, &rows], |v| {
+            ((v[0].re - v[1].re).to(Double) / v[2].re.to(Double)).into()
+        })?;
+        Ok([self.counted_from_one(&row)?, self.counted_from_one(&column)?])
+    }
+
+    pub fn counted_from_one(&self, positions: &Array) -> Result<Array> {
+        self.formula("index", &[positions], |v| (v[0].re.to(Double) + 1.0).into())
     }
 }

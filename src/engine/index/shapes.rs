@@ -1,5 +1,7 @@
 //! Rearranging elements.
 
+use std::ops::Range;
+
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::types::{Axis, Class, DType, Layout, Scalar, Shape};
@@ -30,6 +32,39 @@ impl Engine {
             fail!(Size, "a {} array has no transpose. Use permute.", array.shape());
         }
         self.permute(array, &[1, 0])
+    }
+
+    pub fn transpose_pages(&self, array: &Array) -> Result<Array> {
+        self.permute(array, &[1, 0].into_iter().chain(2..array.shape().rank()).collect::<Vec<_>>())
+    }
+
+    /// Some adjacent places along one dimension, all of which the array has.
+    pub fn part(&self, array: &Array, dimension: usize, places: Range<usize>) -> Result<Array> {
+        let shape = array.shape().with_extent(dimension, places.len())?;
+        let offset = places.start * array.shape().stride(dimension);
+        array.view(&self.device, block_layout(array.shape(), offset, &shape), shape)
+    }
+
+    pub fn flip(&self, array: &Array, dimension: usize) -> Result<Array> {
+        let shape = array.shape();
+        let last = shape.extent(dimension).saturating_sub(1) * shape.stride(dimension);
+        let axis = |d: usize| Axis {
+            extent: shape.extent(d),
+            stride: shape.stride(d) as isize * if d == dimension { -1 } else { 1 },
+        };
+        array.view(&self.device, Layout::new(last, (0..shape.rank()).map(axis)), shape.clone())
+    }
+
+    /// Moves the elements round each dimension, by less than its extent.
+    pub fn rotate(&self, array: &Array, steps: &[usize]) -> Result<Array> {
+        let (shape, mut rotated) = (array.shape(), array.clone());
+        for (d, &step) in steps.iter().enumerate().filter(|(_, step)| **step > 0) {
+            let cut = shape.extent(d) - step;
+            let parts = [cut..shape.extent(d), 0..cut].map(|places| self.part(&rotated, d, places));
+            rotated =
+                self.concatenate(&parts.into_iter().collect::<Result<Vec<_>>>()?, d, false)?;
+        }
+        Ok(rotated)
     }
 
     /// `repmat`.

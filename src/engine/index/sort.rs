@@ -182,7 +182,7 @@ impl Engine {
 
     /// Adds each value to the place, from 0, that its position names. Sorting first fixes the
     /// order of the additions, as atomics would not.
-    pub fn sum_by_position(
+    pub(super) fn sum_by_position(
         &self,
         positions: &Array,
         values: &Array,

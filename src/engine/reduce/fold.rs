@@ -16,6 +16,12 @@ pub enum Along {
     Dimensions(Vec<usize>),
 }
 
+impl From<usize> for Along {
+    fn from(dimension: usize) -> Self {
+        Self::Dimensions(vec![dimension])
+    }
+}
+
 /// An array's elements, arranged so that those to be folded together form one axis.
 pub(in crate::engine) struct Region {
     pub span: Span,

@@ -4,6 +4,7 @@ mod cumulative;
 mod extremes;
 pub(super) mod fold;
 pub(super) mod operators;
+mod statistics;
 
 use self::extremes::{Search, position_to_column};
 use self::fold::{Along, Fold, Region};
@@ -178,6 +179,16 @@ impl Engine {
             operands.push(if linear { region.linear_positions() } else { region.positions(0) }?);
         }
         self.fold(&fold, &operands, &region)
+    }
+
+    /// A reduction that has one result, with its default options.
+    pub fn total(&self, reduction: Reduction, array: &Array, along: &Along) -> Result<Array> {
+        Ok(self.reduce(reduction, array, along, Nans::Default, Output::Default)?.swap_remove(0))
+    }
+
+    /// Whether every element is true.
+    pub(super) fn all(&self, array: &Array) -> Result<bool> {
+        Ok(self.element(&self.total(Reduction::All, array, &Along::All)?, 0)?.bits[0] != 0)
     }
 
     /// Two-argument `min` and `max`.

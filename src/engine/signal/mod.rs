@@ -1,4 +1,4 @@
-//! Convolution and recursive filters.
+//! Differences, convolution and filters.
 
 mod fourier;
 
@@ -6,14 +6,24 @@ use super::{Array, Engine};
 use crate::backend::Stage;
 use crate::engine::index::scatter::{load, store};
 use crate::engine::reduce::operators::stage;
-use crate::error::{Result, fail};
+use crate::error::{Helper, Result, decline, fail};
 use crate::ir::{Builder, Primitive, Repeat, Val};
 use crate::ops::{Local, Num};
 use crate::types::Class::{Int64, Uint64};
 use crate::types::{DType, Scalar, Shape};
 
 /// A recursive filter's state stays in registers.
-pub const MAX_FILTER_ORDER: usize = 24;
+const MAX_FILTER_ORDER: usize = 24;
+
+/// The part of a convolution to keep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overlap {
+    Full,
+    /// The middle, as large as the signal.
+    Same,
+    /// Where the kernel lies wholly on the signal.
+    Valid,
+}
 
 fn zero(builder: &Builder, dtype: DType) -> Local<'_> {
     Local::new(Num::constant(builder, Scalar::zero(dtype)))
@@ -42,8 +52,62 @@ impl Engine {
         ))
     }
 
+    /// Each element less the one before it.
+    pub fn differences(&self, array: &Array, dimension: usize) -> Result<Array> {
+        let count = array.shape().extent(dimension);
+        let later = self.part(array, dimension, count.min(1)..count)?;
+        self.apply("minus", &[&later, &self.part(array, dimension, 0..count.saturating_sub(1))?])
+    }
+
+    pub fn convolve(&self, signal: &Array, kernel: &Array, overlap: Overlap) -> Result<Array> {
+        let kept = [0, 1].map(|d| {
+            let (length, taps) = (signal.shape().extent(d), kernel.shape().extent(d));
+            match overlap {
+                Overlap::Same => (taps / 2, length),
+                _ if length == 0 || taps == 0 => (0, 0),
+                Overlap::Full => (0, length + taps - 1),
+                Overlap::Valid => (taps - 1, (length + 1).saturating_sub(taps)),
+            }
+        });
+        let shape = Shape::new(kept.map(|(_, extent)| extent))?;
+        self.convolution_part(signal, kernel, kept.map(|(skipped, _)| skipped), &shape)
+    }
+
+    /// `filter(above, below, signal)` along a dimension, from a state of zeros.
+    pub fn filter(&self, [above, below, signal]: [&Array; 3], dimension: usize) -> Result<Array> {
+        let taps = above.count().max(below.count());
+        if below.count() > 1 && taps > MAX_FILTER_ORDER + 1 {
+            let form = format!("for a recursive filter of an order past {MAX_FILTER_ORDER}");
+            return decline(Helper::Host, &form);
+        }
+        let complete = above.count().min(below.count()) > 0;
+        let first = complete.then(|| self.element(below, 0)).transpose()?;
+        let Some(first) = first.filter(|first| !first.is_zero()) else {
+            fail!(Argument, "both filters need coefficients, and a(1) may not be 0.")
+        };
+        let normalised = |coefficients: &Array| {
+            let dtype = super::floating_type(&[coefficients, below]);
+            let column = self.convert(&self.column(coefficients)?, dtype)?;
+            let column = self.resize(&column, Shape::new([taps])?)?;
+            if !first.dtype.complex && first.to_f64() == 1.0 {
+                return Ok(column);
+            }
+            self.apply("rdivide", &[&column, &self.cast(&Array::scalar(first), dtype.class)?])
+        };
+        let others = (0..signal.shape().rank().max(dimension)).filter(|&d| d != dimension);
+        let order: Vec<usize> = [dimension].into_iter().chain(others).collect();
+        let turned = self.permute(signal, &order)?;
+        let columns = self.reshape(&turned, Shape::new(turned.shape().folded_to(2))?)?;
+        let filtered = if below.count() == 1 {
+            self.convolution_part(&columns, &normalised(above)?, [0, 0], columns.shape())
+        } else {
+            self.filter_columns(&normalised(above)?, &normalised(below)?, &columns)
+        }?;
+        self.inverse_permute(&self.reshape(&filtered, turned.shape().clone())?, &order)
+    }
+
     /// The part of the full 2-D convolution that has this shape and skips so many rows and columns.
-    pub fn convolve(
+    fn convolution_part(
         &self,
         signal: &Array,
         kernel: &Array,
@@ -102,12 +166,9 @@ impl Engine {
 
     /// Filters each column, one to a thread. The coefficients are as many above as below, and the
     /// first below is 1.
-    pub fn filter_columns(&self, above: &Array, below: &Array, signal: &Array) -> Result<Array> {
+    fn filter_columns(&self, above: &Array, below: &Array, signal: &Array) -> Result<Array> {
         let (order, (dtype, tables)) =
             (above.count() - 1, self.same_floating_type([above, below, signal])?);
-        if order > MAX_FILTER_ORDER {
-            fail!(Limit, "a recursive filter's order is at most {MAX_FILTER_ORDER}, not {order}.");
-        }
         let (filtered, length) =
             (self.unwritten(dtype, signal.shape().clone())?, signal.shape().extent(0));
         let (run, _) = stage(&[Uint64.into()], |v| {

@@ -1,11 +1,8 @@
 //! Users' CUDA kernels: arguments are checked against the signature, and arrays stay values.
 
-use std::any::Any;
-
 use crate::backend::Explanation;
-use crate::backend::cuda::Cuda;
-use crate::backend::cuda::user::{Bound, Parameter, Passing, needs_gpu};
-pub use crate::backend::cuda::user::{Geometry, Recipe, UserKernel};
+use crate::backend::user::{Bound, KernelRunner, Parameter, Passing, needs_gpu};
+pub use crate::backend::user::{Geometry, Recipe, UserKernel};
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail, quoted};
 use crate::types::{Class, DType, Scalar};
@@ -83,20 +80,24 @@ fn check_array(parameter: &Parameter, place: usize, array: &Array) -> Result<()>
 }
 
 impl Engine {
-    pub(in crate::engine) fn cuda(&self) -> Option<&Cuda> {
-        (self.device.backend() as &dyn Any).downcast_ref()
+    fn runner(&self) -> Result<&dyn KernelRunner> {
+        self.device.backend().kernel_runner().ok_or_else(needs_gpu)
     }
 
     pub fn require_gpu(&self) -> Result<()> {
-        self.cuda().map(drop).ok_or_else(needs_gpu)
+        self.runner().map(drop)
     }
 
+    /// With no GPU the source is still checked.
     pub fn compile_kernel(&self, recipe: Recipe) -> Result<UserKernel> {
-        UserKernel::new(self.cuda(), recipe)
+        match self.runner() {
+            Ok(runner) => runner.compile(recipe),
+            Err(_) => UserKernel::new(None, recipe),
+        }
     }
 
     pub fn largest_block(&self, kernel: &UserKernel) -> usize {
-        kernel.max_threads(self.cuda())
+        self.runner().map_or(0, |runner| runner.largest_block(kernel))
     }
 
     /// What a kernel needs and, on a GPU, how it would be launched: by default, over much work.
@@ -105,34 +106,25 @@ impl Engine {
         kernel: &UserKernel,
         geometry: Option<Geometry>,
     ) -> Result<Explanation> {
-        let Some(cuda) = self.cuda() else { return Ok(kernel.explanation()) };
+        let Ok(runner) = self.runner() else { return Ok(kernel.explanation()) };
         let ample = Geometry {
             extent: [1 << 20, 1, 1],
             block: None,
             shared_bytes: 0,
             shared_per_thread: 0,
         };
-        Ok(kernel.plan(cuda, &geometry.unwrap_or(ample))?.1)
+        runner.explain_launch(kernel, &geometry.unwrap_or(ample))
     }
 
     /// A few elements as bytes of another type, or as they are. `None` if one does not convert.
     fn small_values(&self, array: &Array, dtype: Option<DType>) -> Result<Option<Vec<u8>>> {
-        let bytes = match array.constant() {
-            Some(value) => value.to_bytes().repeat(array.count()),
-            None => {
-                let mut bytes = vec![0; array.bytes()];
-                // SAFETY: that is the array's size.
-                unsafe { self.download(array, bytes.as_mut_ptr()) }?;
-                bytes
-            }
+        let convert = |value: Scalar| match dtype {
+            Some(dtype) if dtype != value.dtype => converted(value, dtype),
+            _ => Some(value),
         };
-        let Some(dtype) = dtype.filter(|&dtype| dtype != array.dtype()) else {
-            return Ok(Some(bytes));
-        };
-        let values =
-            bytes.chunks(array.dtype().bytes()).map(|bytes| Scalar::read(array.dtype(), bytes));
+        let values = self.elements(array)?.into_iter();
         Ok(values
-            .map(|value| converted(value, dtype).map(Scalar::to_bytes))
+            .map(|value| convert(value).map(Scalar::to_bytes))
             .collect::<Option<Vec<_>>>()
             .map(|parts| parts.concat()))
     }
@@ -184,9 +176,8 @@ impl Engine {
         arguments: &[Array],
         replacing: bool,
     ) -> Result<Vec<Array>> {
-        let (cuda, parameters) = (self.cuda().ok_or_else(needs_gpu)?, &kernel.parameters);
+        let (runner, parameters) = (self.runner()?, &kernel.parameters);
         check_count(parameters, arguments.len())?;
-        let plan = kernel.plan(cuda, geometry)?;
         let in_place = replacing
             && !self.hosted
             && parameters.iter().all(|parameter| parameter.passing != Passing::Checked);
@@ -207,13 +198,13 @@ impl Engine {
             }
             bound.push(Bound::Array { buffer, shape: array.shape().clone(), copy_of });
         }
-        kernel.launch(cuda, plan, &bound, self.hosted).map(|()| outputs)
+        runner.launch(kernel, geometry, &bound, self.hosted).map(|()| outputs)
     }
 
     /// Sets a `__constant__` variable of a kernel's source, in the variable's own type.
     pub fn set_constant(&self, kernel: &UserKernel, name: &str, values: &Array) -> Result<()> {
-        let cuda = self.cuda().ok_or_else(needs_gpu)?;
-        let (dtype, room) = kernel.constant(cuda, name)?;
+        let runner = self.runner()?;
+        let (dtype, room) = runner.constant(kernel, name)?;
         let stored = dtype.unwrap_or(values.dtype());
         if values.count() > room / stored.bytes() {
             fail!(
@@ -227,6 +218,6 @@ impl Engine {
         let Some(bytes) = self.small_values(values, dtype)? else {
             fail!(Type, "{} is {stored}, which cannot hold these values.", quoted(name))
         };
-        kernel.set_constant(cuda, name, bytes)
+        runner.set_constant(kernel, name, bytes)
     }
 }

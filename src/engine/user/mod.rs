@@ -9,7 +9,7 @@ use crate::backend::{Stage, Step};
 use crate::engine::reduce::fold::{Along, Fold, Region, stored};
 use crate::engine::reduce::operators::stage;
 use crate::error::{Result, error, fail};
-use crate::graph::{self, common_shape};
+use crate::graph;
 use crate::ir::Builder;
 use crate::ops::Num;
 use crate::types::{Class, DType, Layout, Scalar, Shape};
@@ -70,17 +70,6 @@ fn prepending(values: &[Scalar]) -> Stage {
 }
 
 impl Engine {
-    fn expand_together(&self, arrays: &[Array]) -> Result<(Vec<Array>, Shape)> {
-        let shape = common_shape(arrays)?;
-        Ok((
-            arrays
-                .iter()
-                .map(|array| array.expanded(&self.device, &shape))
-                .collect::<Result<_>>()?,
-            shape,
-        ))
-    }
-
     /// Runs a stage over arrays of one count, with what is pending in them fused in.
     pub(super) fn run_stage(
         &self,

@@ -5,6 +5,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the header states one rule for all")]
 
 mod arrays;
+mod call;
 mod dlpack;
 mod kernels;
 mod operations;
@@ -77,22 +78,33 @@ unsafe fn list<'a, T>(count: usize, pointer: *const T, name: &str) -> Result<&'a
     }
 }
 
-/// In the order of their codes, from 1.
+fn code_of(dtype: DType) -> warpmex_type {
+    match dtype.class {
+        Class::Double if dtype.complex => WARPMEX_COMPLEX_DOUBLE,
+        Class::Single if dtype.complex => WARPMEX_COMPLEX_SINGLE,
+        Class::Double => WARPMEX_DOUBLE,
+        Class::Single => WARPMEX_SINGLE,
+        Class::Int8 => WARPMEX_INT8,
+        Class::Uint8 => WARPMEX_UINT8,
+        Class::Int16 => WARPMEX_INT16,
+        Class::Uint16 => WARPMEX_UINT16,
+        Class::Int32 => WARPMEX_INT32,
+        Class::Uint32 => WARPMEX_UINT32,
+        Class::Int64 => WARPMEX_INT64,
+        Class::Uint64 => WARPMEX_UINT64,
+        Class::Logical => WARPMEX_LOGICAL,
+    }
+}
+
 fn dtypes() -> impl Iterator<Item = DType> {
     let complex = [Class::Double, Class::Single].map(|class| DType { class, complex: true });
     Class::ALL.map(DType::from).into_iter().chain(complex)
 }
 
 fn dtype_of(code: warpmex_type) -> Result<DType> {
-    (1..)
-        .zip(dtypes())
-        .find(|&(known, _)| known == code)
-        .map(|(_, dtype)| dtype)
+    dtypes()
+        .find(|&dtype| code_of(dtype) == code)
         .ok_or_else(|| error!(Type, "{code} is not a warpmex_type."))
-}
-
-fn code_of(dtype: DType) -> warpmex_type {
-    (1..).zip(dtypes()).find(|&(_, known)| known == dtype).map_or(0, |(code, _)| code)
 }
 
 impl Session {
@@ -110,6 +122,14 @@ impl Session {
     fn hand_out(&mut self, array: Array) -> warpmex_array {
         self.handles.add(array)[2]
     }
+
+    fn hand_out_all<'a>(
+        &mut self,
+        slots: impl Iterator<Item = &'a mut warpmex_array>,
+        arrays: Vec<Array>,
+    ) {
+        slots.zip(arrays).for_each(|(slot, array)| *slot = self.hand_out(array));
+    }
 }
 
 /// A function from some arrays to one.
@@ -122,26 +142,6 @@ fn produce(
         let (result, inputs) = (required(result, "result")?, session.arrays(inputs)?);
         let array = make(session.engine()?, &inputs)?;
         *result = session.hand_out(array);
-        Ok(())
-    })
-}
-
-/// A function from some arrays to several, of which the first is required and the rest may be null.
-fn produce_several<const N: usize>(
-    inputs: &[warpmex_array],
-    results: [Option<&mut warpmex_array>; N],
-    make: impl FnOnce(&Engine, &[Array], usize) -> Result<Vec<Array>>,
-) -> warpmex_status {
-    status(|session| {
-        required(results[0].as_ref(), "result")?;
-        let (wanted, inputs) = (
-            results.iter().rposition(Option::is_some).map_or(0, |last| last + 1),
-            session.arrays(inputs)?,
-        );
-        let arrays = make(session.engine()?, &inputs, wanted)?;
-        for (result, array) in results.into_iter().zip(arrays) {
-            result.into_iter().for_each(|result| *result = session.hand_out(array.clone()));
-        }
         Ok(())
     })
 }

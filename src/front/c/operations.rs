@@ -3,17 +3,15 @@
 use std::ffi::c_char;
 use std::ptr::NonNull;
 
-use super::{list, optional_text, produce, produce_several, required, status, text};
+use super::call::call;
+use super::{list, optional_text, produce, required, status, text};
 use crate::abi::types::*;
-use crate::engine::{
-    Along, Array, Captured, Engine, Folding, Nans, Output, Pause, Paused, Reduction, UserCode,
-    UserFunction,
-};
+use crate::engine::{Along, Array, Folding};
 use crate::error::{Result, fail, quoted};
-use crate::lang::{Definition, Handle, Lookups, MAX_ARRAYS};
-use crate::ops::compare::Extreme;
+use crate::functions::{Numeric, Value, with_source};
+use crate::lang::MAX_ARRAYS;
 use crate::session::Session;
-use crate::types::Scalar;
+use crate::types::Class;
 
 fn along(dimension: i32) -> Result<Along> {
     match dimension {
@@ -72,9 +70,7 @@ pub extern "C" fn warpmex_power(
     exponent: f64,
     result: Option<&mut warpmex_array>,
 ) -> warpmex_status {
-    produce(&[array], result, |engine, a| {
-        engine.apply("power", &[&a[0], &Array::scalar(Scalar::double(exponent))])
-    })
+    produce(&[array], result, |engine, a| engine.apply("power", &[&a[0], &Array::number(exponent)]))
 }
 
 /// "sum", "prod", "sumsq", "mean", "min", "max", "any", "all" or "nnz", along a dimension from 0
@@ -87,63 +83,27 @@ pub unsafe extern "C" fn warpmex_reduce(
     result: Option<&mut warpmex_array>,
     index: Option<&mut warpmex_array>,
 ) -> warpmex_status {
-    produce_several(&[array], [result, index], |engine, a, wanted| {
-        let extreme = |end| {
-            if wanted > 1 {
-                Reduction::Locate { end, linear: false }
-            } else {
-                Reduction::Extreme(end)
-            }
-        };
+    status(|session| {
         // SAFETY: see the parent module's comment.
-        let reduction = match unsafe { text(name, "name") }? {
-            "min" => extreme(Extreme::Least),
-            "max" => extreme(Extreme::Greatest),
-            _ if wanted > 1 => fail!(Argument, "only min and max give an index."),
-            "sum" => Reduction::Sum,
-            "prod" => Reduction::Product,
-            "sumsq" => Reduction::SumOfSquares,
-            "mean" => Reduction::Mean,
-            "any" => Reduction::Any,
-            "all" => Reduction::All,
-            "nnz" => Reduction::CountNonzero,
+        let (name, result) = (unsafe { text(name, "name") }?, required(result, "result")?);
+        let (mut arguments, from_one) =
+            (vec![Value::Device(session.array(array)?)], f64::from(dimension) + 1.0);
+        match name {
+            "min" | "max" => arguments.push(Value::PLACEHOLDER),
+            _ if index.is_some() => fail!(Argument, "only min and max give an index."),
+            "sum" | "prod" | "sumsq" | "mean" | "any" | "all" | "nnz" => {}
             other => fail!(Argument, "{} is not a reduction.", quoted(other)),
-        };
-        engine.reduce(reduction, &a[0], &along(dimension)?, Nans::Default, Output::Default)
-    })
-}
-
-fn function(text: &str) -> UserFunction {
-    let text = text.trim_start_matches('\u{feff}').trim();
-    let name = text.trim_start_matches('@').trim_start();
-    let handle = match crate::lang::first_function(text) {
-        _ if name.starts_with('(') => Handle::Anonymous { text: text.into(), captures: Vec::new() },
-        Some(name) => Handle::Named { name, definition: Definition::Text(text.into()) },
-        None => Handle::Named { name: name.into(), definition: Definition::Builtin },
-    };
-    UserFunction { handle, captured: Captured::default() }
-}
-
-/// Runs M text, answering the questions that a host would: there are no other files.
-fn with_code(
-    session: &mut Session,
-    texts: &[&str],
-    run: impl Fn(&Engine, &mut UserCode) -> Paused<Vec<Array>>,
-) -> Result<Vec<Array>> {
-    let (functions, mut lookups) =
-        (texts.iter().copied().map(function).collect::<Vec<_>>(), Lookups::default());
-    loop {
-        let (engine, cache) = session.engine_and_functions()?;
-        match run(engine, &mut UserCode { functions: &functions, lookups: &lookups, cache }) {
-            Ok(results) => return Ok(results),
-            Err(Pause::Failed(error)) => return Err(error),
-            Err(Pause::Resolve(names)) => lookups
-                .definitions
-                .extend(names.into_iter().map(|name| (name, Definition::Builtin))),
-            // This text is as the user wrote it, not a host's reprint.
-            Err(Pause::Check { key, .. }) => cache.trust(key),
         }
-    }
+        arguments.push(match along(dimension)? {
+            Along::All => {
+                Value::Text(Numeric { dtype: Class::Uint8.into(), extents: &[1, 3], data: b"all" })
+            }
+            _ => Value::number(&from_one),
+        });
+        let arrays = call(session, name, &arguments, 1 + usize::from(index.is_some()))?;
+        session.hand_out_all([result].into_iter().chain(index), arrays);
+        Ok(())
+    })
 }
 
 /// Applies an M function to each element, as `arrayfun` does. `function` is text: "@(x, y) x * y",
@@ -159,8 +119,8 @@ pub unsafe extern "C" fn warpmex_map(
     // SAFETY: see the parent module's comment.
     unsafe {
         from_list((count, inputs), (result_count, results), |session, a| {
-            with_code(session, &[text(function, "function")?], |engine, code| {
-                engine.map("map", code, a, result_count)
+            with_source(session, &[text(function, "function")?], |session, code| {
+                session.engine()?.map("map", code, a, result_count)
             })
         })
     }
@@ -188,8 +148,8 @@ unsafe fn fold(
         let folding =
             Folding { along: along(dimension)?, init, mapped: map.is_some(), range: None, running };
         let texts: Vec<&str> = [operator].into_iter().chain(map).collect();
-        let mut results = with_code(session, &texts, |engine, code| {
-            engine.fold_with(code, std::slice::from_ref(&array), &folding)
+        let mut results = with_source(session, &texts, |session, code| {
+            session.engine()?.fold_with(code, std::slice::from_ref(&array), &folding)
         })?;
         *result = session.hand_out(results.swap_remove(0));
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use super::{arrays, kernels, operations, required, status, system, text};
+use super::{arrays, call, kernels, operations, required, status, system, text};
 use crate::abi::shim::wm_plugin;
 use crate::abi::table::{HostArray, Table, VERSION};
 use crate::abi::types::*;
@@ -60,4 +60,5 @@ pub static TABLE: Table = Table {
     kernel_launch: kernels::warpmex_kernel_launch,
     kernel_set_constant: kernels::warpmex_kernel_set_constant,
     kernel_free: kernels::warpmex_kernel_free,
+    call: call::warpmex_call,
 };

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::{list, optional_text, produce, produce_several};
+use super::{list, optional_text, produce, required, status};
 use crate::abi::types::*;
 use crate::engine::{Conversion, Sequence};
 use crate::error::Result;
@@ -37,9 +37,14 @@ pub unsafe extern "C" fn warpmex_steermax(
     angles: Option<&mut warpmex_array>,
     response: Option<&mut warpmex_array>,
 ) -> warpmex_status {
-    produce_several(&[channels], [angles, response], |engine, a, wanted| {
+    status(|session| {
+        let (angles, channels) = (required(angles, "result")?, session.array(channels)?);
         // SAFETY: see the parent module's comment.
-        engine.steermax(&a[0], unsafe { list(count, weights, "weights") }?, wanted)
+        let weights = unsafe { list(count, weights, "weights") }?;
+        let arrays =
+            session.engine()?.steermax(&channels, weights, 1 + usize::from(response.is_some()))?;
+        session.hand_out_all([angles].into_iter().chain(response), arrays);
+        Ok(())
     })
 }
 

@@ -1,42 +1,51 @@
-//! Writes `docs/functions.md` from the tables that declare the functions.
+//! Writes `docs/functions.md`.
 
-use std::collections::BTreeSet;
+use crate::functions::{self, Function, Home, Place};
 
-use super::methods::{GATHERING, ON_HOST, names};
-use crate::functions::{self, QUERIES};
-use crate::ops::OPERATIONS;
+const HEADING: &str = "\
+# Functions
 
-const THROUGH_INDEXING: &str = include_str!("../../../matlab/through_indexing.txt");
+`make generated` writes this page from the table of functions. `help @warpArray/NAME` and
+`help warpmex.NAME` give the calling forms. [C](c.md#any-function-by-name) and [plugins](plugins.md) call
+them by the same names, wherever they need no host.
 
-/// `handwritten` has the name and the text of each method that is not generated.
-pub fn page(handwritten: &[(String, String)]) -> String {
-    let public = |partly: bool| {
-        let listed = |name: &str| !name.ends_with("__");
-        handwritten
-            .iter()
-            .filter(move |(name, text)| listed(name) && text.contains("on_host(") == partly)
-            .map(|(name, _)| name.as_str())
-    };
-    let forwarded = functions::all()
-        .filter(|command| command.help.is_some())
-        .map(|command| -> &str { command.name });
-    let rows: [(&str, BTreeSet<&str>); 6] = [
+| Where | Functions |
+|---|---|
+";
+
+fn listed(chosen: impl Fn(&Function) -> bool) -> String {
+    let names = functions::all()
+        .iter()
+        .filter(|function| function.home != Home::Private && chosen(function));
+    names.map(|function| format!("`{}`", function.name)).collect::<Vec<_>>().join(", ")
+}
+
+pub fn page() -> String {
+    let rows = [
         (
+            Place::Fused,
             "On the device, element by element. These fuse, and work inside your own functions",
-            OPERATIONS.iter().map(|op| op.name).collect(),
         ),
-        ("On the device", forwarded.chain(public(false)).chain(names(THROUGH_INDEXING)).collect()),
-        (
-            "On the device, but some forms fall back; `help @warpArray/NAME` says which",
-            public(true).collect(),
-        ),
-        ("Answered with no kernel", QUERIES.iter().map(|query| query.name).collect()),
-        ("By fallback: gather, call the host, upload", names(ON_HOST).collect()),
-        ("Gather their arguments, with no warning", names(GATHERING).collect()),
+        (Place::Device, "On the device"),
+        (Place::Query, "Answered with no kernel"),
+        (Place::Host, "By fallback: gather, call the host, upload"),
+        (Place::Gathered, "Gather their arguments, with no warning"),
+        (Place::Interpreter, "In M alone"),
     ];
-    let row = |(place, names): (&str, BTreeSet<&str>)| {
-        format!("| {place} | `{}` |\n", Vec::from_iter(names).join("`, `"))
-    };
-    let heading = "# Functions of a warpArray\n\n`make generated` writes this page from the code.\n\n| Where | Functions |\n|---|---|\n";
-    [heading.to_owned()].into_iter().chain(rows.map(row)).collect()
+    let mut page = HEADING.to_owned();
+    for (place, label) in rows {
+        let names = listed(|function| function.place == place && function.home != Home::Package);
+        page += &format!("| {label} | {names} |\n");
+    }
+    page += &format!(
+        "| In the package, as `warpmex.NAME` | {} |\n",
+        listed(|function| function.home == Home::Package)
+    );
+    page += "\nThese run on the device, but fall back in some forms.\n\n| Function | Falls back for |\n|---|---|\n";
+    for function in functions::all() {
+        if let Place::Partly(forms) = function.place {
+            page += &format!("| `{}` | {forms} |\n", function.name);
+        }
+    }
+    page
 }

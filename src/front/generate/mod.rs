@@ -1,4 +1,117 @@
-//! What the build writes from the table of functions.
+//! What the build writes from the table of functions: the M files, and the manual's list.
 
-pub mod catalogue;
-pub mod methods;
+mod catalogue;
+mod methods;
+
+pub use self::catalogue::page;
+use self::methods::Code;
+use crate::functions::{self, Function, Home, Place};
+use crate::types::{Class, Dialect};
+
+fn file(title: &str, help: &str, Code { signature, body }: Code) -> String {
+    let help = help.replace('\n', "\n    %   ").replace("%   \n", "%\n");
+    format!("function {signature}\n    % {}  {help}\n{body}end\n", title.to_uppercase())
+}
+
+fn help(function: &Function) -> String {
+    match function.place {
+        Place::Fused => {
+            let form = |count: usize| {
+                format!("C = {}({})", function.name.to_uppercase(), ["A", "A, B"][count - 1])
+            };
+            let forms: Vec<String> = function.inputs.clone().map(form).collect();
+            let forms = forms.join(" or ");
+            format!(
+                "{}, element by element.\n{forms} is fused into the kernel that needs it.",
+                function.help
+            )
+        }
+        Place::Partly(forms) => format!("{}\nIt goes to the host for {forms}.", function.help),
+        _ => function.help.into(),
+    }
+}
+
+/// A function's file. One that needs the interpreter is handwritten, and only gets its help here.
+fn function_file(
+    host: Dialect,
+    function: &Function,
+    handwritten: impl Fn(&str) -> Option<String>,
+) -> (String, String) {
+    let (folder, prefix) =
+        if function.home == Home::Package { ("+warpmex", "warpmex.") } else { ("@warpArray", "") };
+    let (path, title) =
+        (format!("{folder}/{}.m", function.name), format!("{prefix}{}", function.name));
+    let with_help = |text: String| {
+        let (first, rest) = text.split_once('\n')?;
+        let signature = first.trim_end().strip_prefix("function ")?.into();
+        let head = file(&title, &help(function), Code { signature, body: String::new() });
+        Some([head.strip_suffix("end\n")?, rest].concat())
+    };
+    let text = handwritten(&path).and_then(with_help);
+    (path, text.unwrap_or_else(|| file(&title, &help(function), methods::code(host, function))))
+}
+
+fn creators() -> impl Iterator<Item = &'static str> {
+    functions::all()
+        .iter()
+        .filter(|function| function.home == Home::Creator)
+        .map(|function| function.name)
+}
+
+/// MATLAB's class, with its constructors: `zeros(n, 'warpArray')` calls a static method there, and
+/// `zeros(n, 'like', G)` calls `zerosLike`.
+fn matlab_class() -> String {
+    let each = |signature: &str, call: &str| -> String {
+        let text = format!(
+            "        function made = {signature}\n            made = invoke__({call});\n        end\n\n"
+        );
+        creators().map(|name| text.replace("NAME", name)).collect()
+    };
+    include_str!("../../../matlab/hosts/matlab/@warpArray/warpArray.m")
+        .replace(
+            "        % LIKE_METHODS\n",
+            &each("NAMELike(array, varargin)", "array, 'NAME', varargin{:}, 'like', array"),
+        )
+        .replace(
+            "        % STATIC_METHODS\n",
+            &each("NAME(varargin)", "warpArray(), 'NAME', varargin{:}"),
+        )
+}
+
+/// Each generated file, by its path in a host's layout. `handwritten` reads such a path in `matlab/`.
+pub fn files(
+    for_matlab: bool,
+    handwritten: impl Fn(&str) -> Option<String>,
+) -> Vec<(String, String)> {
+    let host = if for_matlab { Dialect::Matlab } else { Dialect::Octave };
+    // In MATLAB the creators are static, in the class's own file.
+    let has_file = |function: &&Function| {
+        function.home != Home::Private && !(for_matlab && function.home == Home::Creator)
+    };
+    let public = functions::all().iter().filter(has_file);
+    let mut files: Vec<_> =
+        public.map(|function| function_file(host, function, &handwritten)).collect();
+
+    let listed = "    if ~iscell(launch)\n        launch = {launch};\n    end\n";
+    let gateways = [
+        ("invoke__", ["", "", ""]),
+        ("launch__", ["kernel, launch, ", listed, "kernel, numel(launch), launch{:}, "]),
+    ];
+    for (name, [parameters, prologue, leading]) in gateways {
+        let code = methods::gateway(host, name, parameters, prologue, leading);
+        files.push((
+            format!("@warpArray/{name}.m"),
+            file(name, "Private, and may change in any release.", code),
+        ));
+    }
+
+    // On Windows, `NaN.m` and `nan.m` are one file.
+    for name in creators().filter(|name| !for_matlab || *name == name.to_lowercase()) {
+        let help = "As the host's, but with 'gpuArray' last the array is made on the device.";
+        let text = file(name, help, methods::compatible_constructor(name));
+        let classes = Class::ALL.map(Class::name).into_iter().chain(["char"]);
+        files.extend(classes.map(|class| (format!("compat/@{class}/{name}.m"), text.clone())));
+    }
+    files.extend(for_matlab.then(|| ("@warpArray/warpArray.m".into(), matlab_class())));
+    files
+}

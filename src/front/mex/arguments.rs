@@ -1,26 +1,15 @@
-//! The host's arguments, borrowed for one call.
+//! The host's arguments as values, borrowed for one call.
 
 use std::ffi::CStr;
 use std::slice;
 
 use crate::abi::shim::*;
-use crate::session::{Handle, MARK};
-use crate::types::{Class, DType, Dialect, Scalar};
+use crate::functions::{Numeric, Value};
+use crate::session::{Handle, Handles, MARK};
+use crate::types::{Class, DType, Dialect};
 
-pub enum Argument<'a> {
-    Numeric(Numeric<'a>),
-    /// Characters: UTF-8 bytes from Octave, UTF-16 from MATLAB.
-    Text(Numeric<'a>),
-    Device(Handle),
-    /// Something that cannot go to the device, by the name of its class.
-    Other(&'a str),
-}
-
-pub struct Numeric<'a> {
-    pub dtype: DType,
-    pub extents: &'a [usize],
-    pub data: &'a [u8],
-}
+/// Marks a 1x4 `uint64` as a range's first value, step and count. `subscripts_of.m` makes it.
+const RANGE_MARK: u64 = MARK + 1;
 
 pub const CLASS_IDS: [(wm_class, Class); 11] = [
     (WM_DOUBLE, Class::Double),
@@ -36,65 +25,77 @@ pub const CLASS_IDS: [(wm_class, Class); 11] = [
     (WM_INT64, Class::Int64),
 ];
 
-impl<'a> Argument<'a> {
-    /// # Safety
-    /// The input's pointers are as `shim.h` says.
-    pub unsafe fn new(input: &'a wm_input, dialect: Dialect) -> Self {
-        let character = if dialect == Dialect::Matlab { Class::Uint16 } else { Class::Uint8 };
-        let class = match CLASS_IDS.iter().find(|(id, _)| *id == input.class_id) {
-            Some(&(_, class)) => class,
-            None if input.class_id == WM_CHAR => character,
-            None => {
-                return Self::Other(
-                    // SAFETY: such an input carries a C string.
-                    unsafe { CStr::from_ptr(input.data.cast()) }.to_str().unwrap_or("unknown"),
-                );
-            }
+/// # Safety
+/// The pointer has so many elements. An empty list may have no pointer.
+unsafe fn listed<'a, T>(pointer: *const T, count: usize) -> &'a [T] {
+    // SAFETY: promised by the caller.
+    if count == 0 { &[] } else { unsafe { slice::from_raw_parts(pointer, count) } }
+}
+
+/// # Safety
+/// There are `count` inputs, whose pointers are as `shim.h` says.
+pub unsafe fn values<'a>(
+    inputs: *const wm_input,
+    count: usize,
+    dialect: Dialect,
+    handles: &Handles,
+) -> Vec<Value<'a>> {
+    // SAFETY: promised by the caller.
+    unsafe { listed(inputs, count).iter().map(|input| value(input, dialect, handles)).collect() }
+}
+
+/// # Safety
+/// As for [`values`].
+unsafe fn value<'a>(input: &wm_input, dialect: Dialect, handles: &Handles) -> Value<'a> {
+    let character = if dialect == Dialect::Matlab { Class::Uint16 } else { Class::Uint8 };
+    // SAFETY: promised by the caller; `shim.h` says what `data` is for each class.
+    unsafe {
+        let extents = listed(input.extents, input.rank);
+        let children = || values(input.children, input.child_count, dialect, handles);
+        let numeric = |class: Class| {
+            let dtype = DType { class, complex: input.is_complex };
+            let bytes = extents.iter().product::<usize>() * dtype.bytes();
+            Numeric { dtype, extents, data: listed(input.data.cast(), bytes) }
         };
-        let dtype = DType { class, complex: input.is_complex };
-        // SAFETY: the host holds `rank` extents and as many elements as they say; an empty array
-        // may have no pointer.
-        let numeric = unsafe {
-            let extents = slice::from_raw_parts(input.extents, input.rank);
-            let data = if extents.contains(&0) {
-                &[]
-            } else {
-                slice::from_raw_parts(
-                    input.data.cast(),
-                    extents.iter().product::<usize>() * dtype.bytes(),
-                )
-            };
-            Numeric { dtype, extents, data }
-        };
-        match bytemuck::try_pod_read_unaligned::<Handle>(numeric.data) {
-            _ if input.class_id == WM_CHAR => Self::Text(numeric),
-            Ok(handle) if class == Class::Uint64 && handle[0] == MARK => Self::Device(handle),
-            _ => Self::Numeric(numeric),
+        match CLASS_IDS.iter().find(|(id, _)| *id == input.class_id) {
+            Some(&(_, class)) => marked(numeric(class), handles),
+            None if input.class_id == WM_CHAR => Value::Text(numeric(character)),
+            None if input.class_id == WM_CELL => Value::List(children(), extents),
+            None if input.class_id == WM_DEVICE => Value::named_by(*input.data.cast(), handles),
+            None => match CStr::from_ptr(input.data.cast()).to_str().unwrap_or("unknown") {
+                "function_handle" => Value::Function(children().first().and_then(Value::text)),
+                class => Value::Other(class, extents),
+            },
         }
-    }
-
-    pub fn text(&self) -> Option<String> {
-        let Self::Text(Numeric { dtype, data, .. }) = self else { return None };
-        Some(match dtype.class {
-            Class::Uint16 => String::from_utf16_lossy(
-                &data.chunks(2).map(bytemuck::pod_read_unaligned).collect::<Vec<u16>>(),
-            ),
-            _ => String::from_utf8_lossy(data).into_owned(),
-        })
-    }
-
-    pub fn is_device(&self) -> bool {
-        matches!(self, Self::Device(_))
-    }
-
-    /// Whether it is `[]`, which stands for an argument that is left out.
-    pub fn is_placeholder(&self) -> bool {
-        matches!(self, Self::Numeric(numeric) if numeric.data.is_empty())
     }
 }
 
-impl Numeric<'_> {
-    pub fn values(&self) -> impl ExactSizeIterator<Item = Scalar> {
-        self.data.chunks(self.dtype.bytes()).map(|bytes| Scalar::read(self.dtype, bytes))
+/// What a host array stands for, if M has marked it, or else the array itself.
+fn marked<'a>(host: Numeric<'a>, handles: &Handles) -> Value<'a> {
+    if host.dtype.class != Class::Uint64 {
+        return Value::Host(host);
+    }
+    if let Ok(handle @ [MARK, ..]) = bytemuck::try_pod_read_unaligned::<Handle>(host.data) {
+        return Value::named_by(handle, handles);
+    }
+    match bytemuck::try_pod_read_unaligned::<[u64; 4]>(host.data) {
+        Ok([RANGE_MARK, terms @ ..]) => {
+            let [first, step, count] = terms.map(f64::from_bits);
+            Value::Range { first, step, count: count as usize }
+        }
+        _ => Value::Host(host),
+    }
+}
+
+/// The handle in a request that is nothing else.
+///
+/// # Safety
+/// As for [`values`].
+pub unsafe fn lone_handle(request: &wm_request) -> Option<Handle> {
+    // SAFETY: promised by the caller, and the array is found to have three words before they are read.
+    unsafe {
+        let [input] = listed(request.inputs, request.input_count) else { return None };
+        (input.class_id == WM_UINT64 && listed(input.extents, input.rank) == [1, 3])
+            .then(|| *input.data.cast())
     }
 }

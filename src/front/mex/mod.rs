@@ -1,20 +1,14 @@
-//! The Rust side of the MEX file: it decodes a request, runs a command and prepares the reply.
-//!
-//! The M code calls it in three ways:
-//! - `warpmex(handle)` frees an array.
-//! - `[result, words] = warpmex(name, a, ...)` is an elementwise operation or a query.
-//! - `[words, ...] = warpmex(nargout, name, ...)` is any other command.
-//!
-//! `words` is 0 for a result on the host. For a handle, it is the room to keep for `saveobj`.
+//! The Rust side of the MEX file: it decodes a request, calls a function and prepares the reply.
+//! `warpmex(handle)` frees an array, and `requests` has the other forms.
 
-pub mod arguments;
-pub mod reply;
+mod arguments;
+mod reply;
+mod requests;
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::OnceLock;
 
-use self::arguments::Argument;
 use self::reply::Encoded;
 use crate::abi::shim::*;
 use crate::error::{Error, ErrorKind, Result};
@@ -36,7 +30,7 @@ thread_local! {
 
 /// Runs `work` in the session, and describes its failure.
 fn guarded(message: &mut wm_message, work: impl FnOnce(&mut Session) -> Result<()>) -> wm_status {
-    let Err(Error { kind, message: text }) = session::enter(work) else { return WM_OK };
+    let Err(Error { kind, message: text, .. }) = session::enter(work) else { return WM_OK };
     message.set(kind.identifier(), &text);
     if kind == ErrorKind::Interrupted { WM_INTERRUPTED } else { WM_FAILED }
 }
@@ -66,12 +60,16 @@ unsafe extern "C" fn wm_dispatch(
             undelivered.handles().iter().for_each(|&handle| session.handles.remove(handle));
         }
         // SAFETY: promised by the caller.
-        let arguments = unsafe {
-            std::slice::from_raw_parts(request.inputs, request.input_count)
-                .iter()
-                .map(|input| Argument::new(input, dialect))
+        let replies = if let Some(handle) = unsafe { arguments::lone_handle(request) } {
+            session.handles.remove(handle);
+            Vec::new()
+        } else {
+            // SAFETY: as above.
+            let values = unsafe {
+                arguments::values(request.inputs, request.input_count, dialect, &session.handles)
+            };
+            requests::answer(session, &values)?
         };
-        let replies = crate::functions::run(session, &arguments.collect::<Vec<_>>())?;
         let encoded = Encoded::new(replies, session)?;
         *outputs = encoded.root();
         IN_FLIGHT.set(Some(encoded));

@@ -1,103 +1,14 @@
-//! Results, and their description for the shim.
+//! Results, described for the shim.
 
 use super::arguments::CLASS_IDS;
 use crate::abi::Arena;
 use crate::abi::shim::*;
-use crate::backend::{Explanation, Fact, Facts};
 use crate::engine::{Array, Engine};
 use crate::error::Result;
+use crate::functions::Reply;
 use crate::runtime::host_memory;
 use crate::session::{Handle, Session};
-use crate::types::{Class, DType, Scalar};
-
-pub enum Reply {
-    /// Stays on the device, behind a new handle.
-    Device(Array),
-    /// Comes to the host.
-    Host(Array),
-    Row(DType, Vec<u8>),
-    Text(String),
-    Cell(Vec<Reply>),
-    Struct(Vec<(&'static str, Reply)>),
-}
-
-impl Reply {
-    /// A single number comes back as a host scalar; anything larger stays on the device.
-    pub fn reduced(array: Array) -> Self {
-        if array.count() == 1 { Self::Host(array) } else { Self::Device(array) }
-    }
-
-    pub fn numbers(values: impl IntoIterator<Item = usize>) -> Self {
-        Self::Row(
-            Class::Double.into(),
-            values.into_iter().flat_map(|value| (value as f64).to_le_bytes()).collect(),
-        )
-    }
-
-    pub fn handle(handle: Handle) -> Self {
-        Self::Row(Class::Uint64.into(), bytemuck::bytes_of(&handle).to_vec())
-    }
-
-    pub fn flags(values: impl IntoIterator<Item = bool>) -> Self {
-        Self::Row(Class::Logical.into(), values.into_iter().map(u8::from).collect())
-    }
-}
-
-impl From<Scalar> for Reply {
-    fn from(value: Scalar) -> Self {
-        Self::Row(value.dtype, value.to_bytes())
-    }
-}
-
-impl From<f64> for Reply {
-    fn from(value: f64) -> Self {
-        Scalar::double(value).into()
-    }
-}
-
-impl From<usize> for Reply {
-    fn from(value: usize) -> Self {
-        Self::numbers([value])
-    }
-}
-
-impl From<bool> for Reply {
-    fn from(value: bool) -> Self {
-        Self::flags([value])
-    }
-}
-
-impl From<&str> for Reply {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<Facts> for Reply {
-    fn from(facts: Facts) -> Self {
-        let reply = |fact| match fact {
-            Fact::Text(text) => Self::Text(text),
-            Fact::Number(number) => number.into(),
-        };
-        Self::Struct(facts.into_iter().map(|(name, fact)| (name, reply(fact))).collect())
-    }
-}
-
-impl From<Explanation> for Reply {
-    fn from(kernel: Explanation) -> Self {
-        Self::Struct(vec![
-            ("Fused", Self::Text(kernel.fused)),
-            ("Source", (*kernel.source).into()),
-            ("Registers", kernel.registers.into()),
-            ("LocalBytes", kernel.local_bytes.into()),
-            ("SharedBytes", kernel.shared_bytes.into()),
-            ("Block", kernel.block.into()),
-            ("Grid", kernel.grid.into()),
-            ("Occupancy", kernel.occupancy.into()),
-            ("SpillBytes", kernel.spill_bytes.map_or(f64::NAN, |bytes| bytes as f64).into()),
-        ])
-    }
-}
+use crate::types::DType;
 
 /// A reply as the shim reads it, with everything that its pointers refer to.
 pub struct Encoded {
@@ -155,10 +66,10 @@ impl Encoded {
                 self.handles.push(handle);
                 self.encode(Reply::handle(handle), session)?
             }
-            Reply::Host(array) if array.count() == 1 => {
+            Reply::Host(array) | Reply::Gathered(array) if array.count() == 1 => {
                 self.encode(session.engine()?.element(&array, 0)?.into(), session)?
             }
-            Reply::Host(array) => {
+            Reply::Host(array) | Reply::Gathered(array) => {
                 let output = self.numeric(array.dtype(), array.shape().extents().to_vec());
                 // Octave 7 copies a complex result once more.
                 let copies =

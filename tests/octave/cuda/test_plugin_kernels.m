@@ -28,3 +28,7 @@ function test_a_change_of_device()
                    'raises("needsGpu", @() blend(single(1), single(3), 1)); warpmex.device("cuda");', ...
                    'same(blend(single(1), single(3), 1), single(3))']);
 end
+
+function test_a_logical_that_a_kernel_spoils_is_still_a_bool()
+    same(probe('bytes'), uint8([1; 0]));
+end

@@ -76,3 +76,11 @@ function test_ctrl_c_and_clearing()
     in_new_octave(['rmpath(fileparts(which("gather"))); raises_missing = 0; try; probe("echo"); catch e; ', ...
                    'raises_missing = ~isempty(strfind(e.message, "needs warpmex")); end; assert(raises_missing)']);
 end
+
+function test_any_function_by_name()
+    x = [1, 2; 4, 3];
+    both = two_outputs(@probe, 'call', 'sort', warpArray(x));
+    same([both{:}], cell2mat(two_outputs(@sort, x * x, 2, 'descend')));
+    raises('argument', @() probe('call', 'sortt', x), '''sortt'' is not a function');
+    raises('unsupported', @() probe('call', 'sortrows', x), 'sortrows');
+end

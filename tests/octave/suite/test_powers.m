@@ -79,7 +79,9 @@ function test_complex_powers()
     z = complex(randn(30, 1), randn(30, 1));
     agree({@(z) z.^2, @(z) z.^7, @(z) z.^-3, @(z) z.^0.3, @(z) z.^(1 - 0.5i), @(z) 2.^z}, {z}, 16);
     like_host({'y = x.^0 % stays complex'}, {z});
-    like_host({'y = x.^2 % stays complex', 'y = x.^[4, 2 + 1i] % stays complex'}, {[1i, 0]});
+    for powers = {warpArray([1i, 0]).^2, warpArray([0, 1i]).^[2 + 1i, 4]; [-1, 0], [0, 1]}
+        same(powers{1}, stays_complex(powers{2}, powers{1}));
+    end
 end
 
 function test_fractional_single_powers_over_the_whole_range()

@@ -14,10 +14,11 @@ function like_host(statements, values, ulps)
             [actual, problem] = run_statement(code, warpArray(value{1}));
             label = sprintf('%s on %s %s', code, mat2str(size(value{1})), class(value{1}));
             if isempty(refusal) && isempty(problem)
+                expected = full(expected);
                 if (iscomplex(value{1}) || ~isempty(strfind(code, '1i'))) && any(strcmp(exceptions, 'stays complex'))
                     expected = stays_complex(expected, actual);
                 end
-                same(actual, full(expected), ulps, label);
+                same(actual, expected, ulps, label);
             elseif isempty(refusal) || isempty(problem) || ~any(strcmp(strcat('warpmex:', exceptions), problem.identifier))
                 error('%s: the host %s, and the device %s', label, outcome(refusal), outcome(problem));
             end

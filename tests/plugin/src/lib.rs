@@ -6,6 +6,8 @@ use warpmex::plugin::*;
 static HEAVY: Kernel =
     Kernel::with_options(include_str!("../../data/heavy.cu"), "heavy", &["--maxrregcount=128"]);
 
+static TWO: Kernel = Kernel::new("__global__ void two(bool* x) { *(char*)x = 2; }", "two");
+
 warpmex::mex_function!(probe);
 
 fn copy<T: Element>(input: Input) -> Result<Output> {
@@ -50,6 +52,18 @@ fn probe(call: &Call) -> Result<Vec<Output>> {
             let squares = DeviceArray::map("@(x) x * x", &[&shifted])?;
             vec![squares.reduce("sum", Dimension::All)?.to_vec::<f64>()?.into(), squares.into()]
         }
+        "call" => {
+            let (name, x): (String, DeviceArray) = (call.input(1)?, call.input(2)?);
+            let product = DeviceArray::call("mtimes", &[(&x).into(), (&x).into()])?;
+            let arguments = [(&product).into(), 2.0.into(), "descend".into()];
+            DeviceArray::call_for(2, &name, &arguments)?.into_iter().map(Into::into).collect()
+        }
+        "bytes" => {
+            let mut mask = DeviceArray::zeros::<bool>(&[1, 2])?;
+            // SAFETY: it stays inside the array. It stores a 2 on purpose, which `to_vec` mends.
+            unsafe { TWO.launch_unchecked(1, &[(&mut mask).into()]) }?;
+            vec![mask.to_vec::<bool>()?.into_iter().map(u8::from).collect::<Vec<_>>().into()]
+        }
         "heavy" => {
             let (original, block): (DeviceArray, usize) = (call.input(1)?, call.input(2)?);
             let (mut x, count) = (original.share()?, original.count());
@@ -58,8 +72,11 @@ fn probe(call: &Call) -> Result<Vec<Output>> {
             } else {
                 Launch::forced([count.div_ceil(block), 1, 1], [block, 1, 1])
             };
-            HEAVY.launch(launch, &[(&original).into(), count.into(), 0.into()])?;
-            HEAVY.launch(launch, &[(&mut x).into(), count.into(), 0.into()])?;
+            // SAFETY: the kernel stops at `count`, which both arrays have.
+            unsafe {
+                HEAVY.launch_unchecked(launch, &[(&original).into(), count.into(), 0.into()])?;
+                HEAVY.launch_unchecked(launch, &[(&mut x).into(), count.into(), 0.into()])?;
+            }
             vec![x.into(), original.into(), (HEAVY.explain(launch)?.registers as f64).into()]
         }
         "talk" => {

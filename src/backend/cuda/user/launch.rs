@@ -33,7 +33,7 @@ fn checked_extents(buffer: &Buffer, shape: &Shape, bytes: usize) -> Vec<usize> {
 
 impl UserKernel {
     /// A launch's plan, with no launch.
-    pub fn plan(&self, cuda: &Cuda, geometry: &Geometry) -> Result<(Grid, Explanation)> {
+    pub(super) fn plan(&self, cuda: &Cuda, geometry: &Geometry) -> Result<(Grid, Explanation)> {
         let (grid, occupancy) = geometry.plan(&cuda.limits, &self.function()?.needs)?;
         let own = self.explanation();
         Ok((
@@ -85,7 +85,7 @@ impl UserKernel {
     }
 
     /// With `to_host`, what the kernel prints is queued for the host's console.
-    pub fn launch(
+    pub(super) fn launch(
         &self,
         cuda: &Cuda,
         (grid, explanation): (Grid, Explanation),

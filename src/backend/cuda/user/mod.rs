@@ -19,6 +19,7 @@ use super::Cuda;
 use super::driver::Function;
 use super::nvrtc::{Compiler, Output};
 use crate::backend::Explanation;
+use crate::backend::user::KernelRunner;
 use crate::error::{Result, error, fail, quoted};
 use crate::runtime::console;
 
@@ -192,12 +193,6 @@ impl UserKernel {
         self.function.as_ref().ok_or_else(needs_gpu)
     }
 
-    /// The largest block that its registers allow; 0 with no GPU.
-    pub fn max_threads(&self, cuda: Option<&Cuda>) -> usize {
-        cuda.zip(self.function.as_ref())
-            .map_or(0, |(cuda, function)| geometry::largest_block(&cuda.limits, &function.needs))
-    }
-
     /// What it needs. A launch adds the rest.
     pub fn explanation(&self) -> Explanation {
         let needs = self.function.as_ref().map(|function| function.needs);
@@ -213,11 +208,7 @@ impl UserKernel {
     }
 
     /// The element type and the size of a `__constant__` variable. PTX gives no type.
-    pub fn constant(
-        &self,
-        cuda: &Cuda,
-        name: &str,
-    ) -> Result<(Option<crate::types::DType>, usize)> {
+    fn constant(&self, cuda: &Cuda, name: &str) -> Result<(Option<crate::types::DType>, usize)> {
         check_name(name)?;
         cuda.context.enter()?;
         let bytes = self.function()?.variable(name)?.1;
@@ -235,11 +226,48 @@ impl UserKernel {
     }
 
     /// Sets a variable to `data`, with zeros after it.
-    pub fn set_constant(&self, cuda: &Cuda, name: &str, mut data: Vec<u8>) -> Result<()> {
+    fn set_constant(&self, cuda: &Cuda, name: &str, mut data: Vec<u8>) -> Result<()> {
         cuda.context.enter()?;
         let (address, bytes) = self.function()?.variable(name)?;
         data.resize(bytes, 0);
         // SAFETY: the data has the variable's size.
         unsafe { cuda.launcher.lock().queue.upload(address, &data) }
+    }
+}
+
+impl KernelRunner for Cuda {
+    fn compile(&self, recipe: Recipe) -> Result<UserKernel> {
+        UserKernel::new(Some(self), recipe)
+    }
+
+    fn largest_block(&self, kernel: &UserKernel) -> usize {
+        let largest = |function: &Function| geometry::largest_block(&self.limits, &function.needs);
+        kernel.function.as_ref().map_or(0, largest)
+    }
+
+    fn explain_launch(&self, kernel: &UserKernel, geometry: &Geometry) -> Result<Explanation> {
+        Ok(kernel.plan(self, geometry)?.1)
+    }
+
+    fn launch(
+        &self,
+        kernel: &UserKernel,
+        geometry: &Geometry,
+        arguments: &[Bound],
+        to_host: bool,
+    ) -> Result<()> {
+        kernel.launch(self, kernel.plan(self, geometry)?, arguments, to_host)
+    }
+
+    fn constant(
+        &self,
+        kernel: &UserKernel,
+        name: &str,
+    ) -> Result<(Option<crate::types::DType>, usize)> {
+        kernel.constant(self, name)
+    }
+
+    fn set_constant(&self, kernel: &UserKernel, name: &str, data: Vec<u8>) -> Result<()> {
+        kernel.set_constant(self, name, data)
     }
 }

@@ -1,3 +1,0 @@
-function array = full(array)
-    % FULL  The array itself, since a warpArray is never sparse.
-end

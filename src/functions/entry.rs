@@ -1,0 +1,122 @@
+//! One entry of the table, and calling it.
+
+use std::ops::RangeInclusive;
+
+use super::{Call, Reply, Value};
+use crate::error::{Result, fail};
+use crate::session::Session;
+
+pub type Replies = Result<Vec<Reply>>;
+
+/// As a count of arguments or results: no limit of the function's own.
+pub const MANY: usize = usize::MAX;
+
+/// Where a function runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// On the device, element by element, inside the kernel that needs the result.
+    Fused,
+    Device,
+    /// On the device, except in the forms that the text names.
+    Partly(&'static str),
+    /// Answered from the class and the size.
+    Query,
+    /// On the host, by fallback.
+    Host,
+    /// On the host as a matter of course, since it shows or converts values.
+    Gathered,
+    /// In M, since it works on any value of the host's.
+    Interpreter,
+}
+
+/// How M reaches a function.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Home {
+    /// A method of `warpArray`.
+    Method,
+    /// A method of two operands that has a symbol.
+    Operator,
+    /// A method, and `warpArray.NAME`, that takes a size and a class.
+    Creator,
+    /// A method, and `warpArray.NAME`, that makes a row from its bounds.
+    Sequence,
+    /// `warpmex.NAME`.
+    Package,
+    /// Only our own M code calls it, so it may change.
+    Private,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: &'static str,
+    /// The counts of arguments that it takes.
+    pub inputs: RangeInclusive<usize>,
+    /// The most results that any form gives.
+    pub outputs: usize,
+    /// A summary, then a line for each calling form.
+    pub help: &'static str,
+    pub place: Place,
+    pub home: Home,
+    run: fn(&mut Call) -> Replies,
+}
+
+impl Function {
+    /// A method that runs on the device and has one result.
+    pub(super) const fn new(
+        name: &'static str,
+        inputs: RangeInclusive<usize>,
+        help: &'static str,
+        run: fn(&mut Call) -> Replies,
+    ) -> Self {
+        Self { name, inputs, outputs: 1, help, place: Place::Device, home: Home::Method, run }
+    }
+
+    pub(super) const fn private(
+        name: &'static str,
+        inputs: RangeInclusive<usize>,
+        run: fn(&mut Call) -> Replies,
+    ) -> Self {
+        Self::new(name, inputs, "", run).home(Home::Private).outputs(MANY)
+    }
+
+    pub(super) const fn outputs(self, outputs: usize) -> Self {
+        Self { outputs, ..self }
+    }
+
+    pub(super) const fn place(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    pub(super) const fn home(self, home: Home) -> Self {
+        Self { home, ..self }
+    }
+
+    /// Gives exactly the results that are `wanted`, or an error that names the function.
+    pub fn call(
+        &'static self,
+        session: &mut Session,
+        arguments: &[Value],
+        wanted: usize,
+    ) -> Replies {
+        let mut call = Call { session, name: self.name, arguments, wanted };
+        self.checked(&mut call).map_err(|error| call.named(error))
+    }
+
+    fn checked(&self, call: &mut Call) -> Replies {
+        call.expect(self.inputs.clone())?;
+        let too_many = |subject: &str, most: usize, wanted: usize| match most {
+            0 => fail!(Argument, "{subject} gives no output, not {wanted}."),
+            1 => fail!(Argument, "{subject} gives one output, not {wanted}."),
+            _ => fail!(Argument, "{subject} gives {most} outputs, not {wanted}."),
+        };
+        if call.wanted > self.outputs {
+            return too_many("it", self.outputs, call.wanted);
+        }
+        let mut replies = (self.run)(call)?;
+        if replies.len() < call.wanted {
+            return too_many("this form", replies.len(), call.wanted);
+        }
+        replies.truncate(call.wanted);
+        Ok(replies)
+    }
+}

@@ -1,0 +1,94 @@
+//! The functions that the host runs, and the leave to fall back to it.
+
+use std::collections::BTreeSet;
+
+use parking_lot::Mutex;
+
+use super::{Call, Function, MANY, Place, Replies};
+use crate::error::{Helper, Result, decline, fail};
+use crate::runtime::console;
+use crate::runtime::counters::HOST_FALLBACKS;
+use crate::runtime::settings::{self, Fallback};
+
+/// They have no kernel yet.
+const BY_FALLBACK: &str = "\
+    airy besselh besseli besselj besselk bessely beta betainc betaln blkdiag bounds cart2pol \
+    cart2sph center cond convn corr corrcoef cov cross cumtrapz dawson deconv del2 det eig \
+    ellipke erfcinv erfcx erfi erfinv expint expm factorial filter2 gammainc gcd gradient hankel \
+    hess histc idivide ifelse ind2sub interp1 interp2 interp3 interpn intersect ismember isna \
+    isprime issorted kurtosis lcm legendre linsolve logm lookup lu meansq median merge mode \
+    movmax movmean movmedian movmin movsum nchoosek nextpow2 normest nth_element nthroot null \
+    orth pinv pol2cart polyfit polyval postpad prctile prepad primes psi qr quantile range rank \
+    rcond repelem roots schur setdiff setxor sinc skewness sortrows sph2cart sqrtm sub2ind svd \
+    toeplitz trapz typecast union unique unwrap vander vech zscore";
+
+/// They show, convert or store values.
+const GATHERING: &str = "\
+    area assert audiowrite bar barh char contour contourf csvwrite dec2bin dec2hex disp dlmwrite \
+    errorbar fdisp fprintf fwrite hist image imagesc imshow imwrite int2str line loglog mat2cell \
+    mat2str mesh num2cell num2hex num2str pcolor plot plot3 polar printf quiver rat rats scatter \
+    scatter3 semilogx semilogy sparse sprintf stairs stem surf";
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    in_m(
+        "isa",
+        "Test for a class or a category.\n\
+         The class is 'warpArray'. The categories 'numeric', 'float' and 'integer' go by the elements.\n\
+         Under WARPMEX.COMPAT it is also a 'gpuArray'.\n\n\
+         See also underlyingType.",
+    ),
+    in_m("display", "Shows the size, the class and the values."),
+    in_m("subsindex", "Lets a warpArray index a host array."),
+    in_m("common_size", "Expands scalars to the one size of the other arguments."),
+    Function::private("fallback", 1..=1, |call| {
+        allow_fallback(&call.required_text(0, "the function's name")?, "").map(|()| Vec::new())
+    }),
+];
+
+const fn in_m(name: &'static str, help: &'static str) -> Function {
+    Function::new(name, 0..=MANY, help, |_| decline(Helper::Interpreter, ""))
+        .outputs(MANY)
+        .place(Place::Interpreter)
+}
+
+pub(super) fn functions() -> impl Iterator<Item = Function> {
+    fn on_host(_: &mut Call) -> Replies {
+        decline(Helper::Host, "")
+    }
+    let entries = |names: &'static str, place: Place, help: &'static str| {
+        let entry =
+            move |name| Function::new(name, 0..=MANY, help, on_host).outputs(MANY).place(place);
+        names.split_whitespace().map(entry)
+    };
+    let falling_back = "Runs on the host: its arrays are gathered, and its results uploaded.\nSee also warpmex.config.";
+    let gathering = "Gathers its arrays, then works as for host arrays.";
+    entries(BY_FALLBACK, Place::Host, falling_back).chain(entries(
+        GATHERING,
+        Place::Gathered,
+        gathering,
+    ))
+}
+
+/// Obeys `'Fallback'` before a function runs on the host. `form` is empty, or says for what it does.
+pub fn allow_fallback(name: &str, form: &str) -> Result<()> {
+    static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let space = if form.is_empty() { "" } else { " " };
+    match settings::current().fallback {
+        Fallback::Error => fail!(
+            Unsupported,
+            "{name}: this does not run on the device{space}{form}, and 'Fallback' is 'error'. Call it on gather(G)."
+        ),
+        Fallback::Warn if WARNED.lock().insert(name.into()) => {
+            let advice = "warpmex.config('Fallback', 'quiet') silences this.";
+            console::warn(
+                "warpmex:fallback",
+                format!(
+                    "{name} runs on the host{space}{form}, so its arrays are copied there and back. {advice}"
+                ),
+            );
+        }
+        _ => {}
+    }
+    HOST_FALLBACKS.add(1);
+    Ok(())
+}

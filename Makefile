@@ -11,19 +11,24 @@ TOOLS := $(DEPS)/venv/bin
 NVRTC_12 := nvidia-cuda-nvrtc-cu12==12.9.86
 NVRTC_13 := nvidia-cuda-nvrtc==13.0.88
 export OCTAVE ?= octave-cli
-LIST := $(TARGET)/release/warpmex-methods list matlab/@warpArray
+# Programs that were fetched with no root.
+export PATH := $(PATH):$(CURDIR)/$(DEPS)/tools/bin
+OTHER_OCTAVES := 8.2 10.3
+LIST := $(TARGET)/release/warpmex-methods list
 CRATES := examples/plugin tests/plugin
 
-.PHONY: all build matlab windows package plugins demo bench lint generated generators clean octave \
-  test test-cpu test-emulated test-c test-rust test-hosts test-octave10 test-windows test-gpu sanitize soak
+.PHONY: all build matlab windows package plugins demo bench lint generated generators clean octave c-tools \
+  test test-cpu test-emulated test-c test-rust test-hosts test-released test-wide test-parallel test-windows \
+  test-gpu sanitize soak
 
 all: build $(DEPS)/nvrtc12
-	ln -sfn ../../$(DEPS)/nvrtc12/nvidia $(DIST)/nvidia
+	scripts/link_nvidia.sh $(DIST)
 
-# The library alone. On a GPU it then needs an NVRTC from elsewhere, such as warpmex.fetch.
+# The library alone. On a GPU it needs an NVRTC: the one that `make` fetches, or that of warpmex.fetch.
 build:
 	cargo build --release --locked
 	scripts/layout.sh octave $(DIST) $(TARGET)/release/libwarpmex.so mex
+	scripts/link_nvidia.sh $(DIST)
 	mkdir -p $(DIST)/lib/pkgconfig $(DIST)/include
 	ln -s ../@warpArray/private/warpmex.mex $(DIST)/lib/libwarpmex.so
 	cp include/warpmex.h $(DIST)/include
@@ -31,6 +36,7 @@ build:
 
 matlab: build
 	scripts/layout.sh matlab $(DIST)-matlab $(TARGET)/release/libwarpmex.so mexa64
+	scripts/link_nvidia.sh $(DIST)-matlab
 
 windows: build
 	@scripts/need.sh "x86_64-w64-mingw32-gcc --version" gcc-mingw-w64-x86-64-win32
@@ -44,61 +50,69 @@ windows: build
 package: build
 	scripts/package.sh $(DIST) $(VERSION) $(TARBALL)
 
-# The example and the tests' plugin, each built as an outside crate.
+# The example and the tests' plugin, each built as an outside crate, and both as they were first released.
 plugins:
 	mkdir -p dist/plugins
 	for crate in $(CRATES); do cargo build --manifest-path $$crate/Cargo.toml --target-dir $(TARGET)/plugins || exit; done
 	for name in blend probe; do cp $(TARGET)/plugins/debug/lib$$name.so dist/plugins/$$name.mex; done
+	tests/released/build.sh $(TARGET)/released dist/released
 
 demo: all octave
-	IMAGE="$(IMAGE)" $(OCTAVE) --quiet --norc --no-history --path $(DIST) --path examples \
+	IMAGE="$(IMAGE)" "$(OCTAVE)" --quiet --norc --no-history --path $(DIST) --path examples \
 	  --eval 'steering_demo(getenv("IMAGE"), "dist/orientation.png")'
 
 bench: all octave
 	python3 bench/run.py
 
-test: test-cpu test-c test-hosts test-octave10 test-emulated test-rust test-windows
+test: test-cpu test-c test-hosts test-released test-emulated test-rust
+
+# The other hosts. This needs apt-get and rustup.
+test-wide: $(OTHER_OCTAVES:%=test-octave-%) test-parallel test-windows
 
 test-cpu: all plugins octave
-	@scripts/need.sh "dpkg -s octave-parallel" octave-parallel
 	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/cpu
 
 # The CUDA back end with no GPU: emulated, with injected faults, and compiled against budgets.
-test-emulated: all plugins octave $(DEPS)/nvrtc13
-	@scripts/need.sh "g++ --version" g++
-	@scripts/need.sh "pkg-config --version" pkg-config
+test-emulated: all plugins octave c-tools $(DEPS)/nvrtc13
 	tests/emulator/run.sh
 
-test-c: all $(TOOLS)/mh_lint
-	@scripts/need.sh "valgrind --version" valgrind
-	@scripts/need.sh "pkg-config --version" pkg-config
+test-c: all c-tools $(TOOLS)/mh_lint
+	@scripts/need.sh "valgrind --version" valgrind valgrind
 	WARPMEX_BACKEND=cpu WARPMEX_CUDA_LIBS=/nonexistent tests/c/run.sh valgrind --quiet --error-exitcode=9 \
 	  --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite
 	WARPMEX_BACKEND=cpu $(TOOLS)/python tests/c/test_dlpack.py $(DIST)/lib/libwarpmex.so
 
-# The tests of nesting get the 8 MiB of stack that a host's own thread has.
-test-rust:
-	RUST_MIN_STACK=8388608 cargo test --locked --lib
-	cargo package --locked --allow-dirty
+test-released: all plugins octave
+	WARPMEX_BACKEND=cpu tests/released/run.sh
+
+# Only our own crate is built again, unoptimised. The tests of nesting get a host's 8 MiB of stack.
+test-rust: build
+	RUST_MIN_STACK=8388608 cargo test --release --locked --lib \
+	  $(addprefix --config profile.release.package.warpmex.,opt-level=0 debug-assertions=true overflow-checks=true)
 
 test-hosts: all matlab package plugins octave
 	tests/matlab/run.sh
-	PATH=$(CURDIR)/$(TOOLS):$$PATH tests/install/run.sh $(CURDIR)/$(TARBALL)
+	tests/install/run.sh $(TARBALL)
 
-test-octave10: all package plugins $(DEPS)/octave10
-	export OCTAVE_HOME=$(CURDIR)/$(DEPS)/octave10 OCTAVE=$(CURDIR)/$(DEPS)/octave10/bin/octave-cli; \
-	  WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite && \
-	  PATH=$(CURDIR)/$(TOOLS):$$PATH tests/install/run.sh $(CURDIR)/$(TARBALL)
+test-octave-%: export OCTAVE = $(CURDIR)/$(DEPS)/bin/octave-$*
+test-octave-%: all package plugins $(DEPS)/bin/octave-%
+	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite
+	tests/install/run.sh $(TARBALL)
+
+test-parallel: all octave
+	@scripts/need.sh "dpkg -s octave-parallel" octave-parallel
+	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/parallel
 
 # Unoptimised, which builds in a third of the time.
 test-windows: WINDOWS_PROFILE := quick
 test-windows: windows
-	@scripts/need.sh "wine --version" wine wine64
+	@scripts/need.sh "wine --version" "wine wine64"
 	tests/c/wine.sh
 
 test-gpu: all plugins octave
 	WARPMEX_BACKEND=cuda tests/run.sh tests/octave/suite tests/octave/cuda tests/octave/gpu
 	WARPMEX_BACKEND=cuda tests/c/run.sh
+	WARPMEX_BACKEND=cuda tests/released/run.sh
 	WARPMEX_BACKEND=cuda python3 tests/c/test_dlpack.py $(DIST)/lib/libwarpmex.so
 
 sanitize: all plugins octave
@@ -112,17 +126,18 @@ lint: build matlab generators $(TOOLS)/mh_lint
 	  cargo fmt --check --manifest-path $$crate/Cargo.toml && \
 	  cargo clippy --manifest-path $$crate/Cargo.toml --target-dir $(TARGET) --all-targets -- --deny warnings || exit; \
 	done
+	scripts/check_crate.sh $(TARGET) $(VERSION)
 	$(TOOLS)/mh_lint --brief matlab examples bench tests $(DIST)-matlab/@warpArray
 	$(TOOLS)/mh_style --brief matlab examples bench tests
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
-	$(TOOLS)/mypy --strict --ignore-missing-imports --follow-imports=skip bench
+	$(TOOLS)/mypy --strict --ignore-missing-imports --follow-imports=skip bench scripts
 	mex/bindings.sh | diff src/abi/shim.rs -
 	scripts/header.sh | diff include/warpmex.h -
 	$(LIST) | diff docs/functions.md -
 
 generated: build generators
-	mex/bindings.sh > src/abi/shim.rs
+	mex/bindings.sh > $(TARGET)/shim.rs && cp $(TARGET)/shim.rs src/abi/shim.rs
 	scripts/header.sh > include/warpmex.h
 	$(LIST) > docs/functions.md
 
@@ -130,25 +145,25 @@ clean:
 	rm -rf dist $(TARGET) $(DEPS)
 
 generators:
-	@scripts/need.sh "bindgen --version" bindgen libclang-dev
+	@scripts/need.sh "mex/bindings.sh" "bindgen libclang-dev"
 	@scripts/need.sh "cbindgen --version" cbindgen-web
 
 octave:
-	@scripts/need.sh "$(OCTAVE) --version" octave
+	@command -v "$(OCTAVE)" >/dev/null || scripts/need.sh "octave-cli --version" octave octave
 
-$(TOOLS)/pip:
-	@scripts/need.sh "python3 -m ensurepip --version" python3-venv
-	python3 -m venv $(DEPS)/venv
+c-tools:
+	@scripts/need.sh "g++ --version" g++ cxx-compiler
+	@scripts/need.sh "pkg-config --version" pkg-config pkg-config
 
-$(DEPS)/nvrtc%: | $(TOOLS)/pip
+$(DEPS)/nvrtc%:
 	@echo "Fetching NVIDIA's compiler, $(NVRTC_$*), into $@ (about 90 MB)."
-	$(TOOLS)/pip install --quiet --no-deps --upgrade --target $@.part $(NVRTC_$*)
+	scripts/pip.sh --no-deps --target $@.part $(NVRTC_$*)
 	mv $@.part $@
 
-$(TOOLS)/mh_lint: | $(TOOLS)/pip
+$(TOOLS)/mh_lint:
 	@echo "Fetching the linters and NumPy into $(DEPS)/venv."
-	$(TOOLS)/pip install --quiet miss_hit==0.9.44 ruff==0.17.8 mypy==2.5.0 'numpy>=2.1'
+	scripts/pip.sh miss_hit==0.9.44 ruff==0.17.8 mypy==2.5.0 'numpy>=2.1'
 
-$(DEPS)/octave10:
-	@echo "Fetching Octave 10.3 from conda-forge into $@, with micromamba."
-	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels --channel conda-forge octave=10.3
+.PRECIOUS: $(DEPS)/bin/octave-%
+$(DEPS)/bin/octave-%:
+	scripts/octave.sh $* $@

@@ -118,11 +118,11 @@ def running_sum() -> Calls:
 
 
 MANDELBROT = """
-extern "C" __global__ void escape_time(const double2* points, double* counts, double limit) {
+extern "C" __global__ void escape_time(const double2* points, double* counts, int limit) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   double2 c = points[i], z = c;
-  double count = 0;
-  while (count < limit && hypot(z.x, z.y) <= 2) {
+  int count = 0;
+  while (count < limit && z.x * z.x + z.y * z.y <= 4) {
     z = make_double2(z.x * z.x - z.y * z.y + c.x, z.x * z.y + z.y * z.x + c.y);
     count += 1;
   }
@@ -135,7 +135,7 @@ def mandelbrot(side: int, limit: int) -> Calls:
     """The loop of examples/escape_time.m, with CUDA's default fused multiply-adds."""
     points = cupy.linspace(-2, 1, side)[:, None] + 1j * cupy.linspace(-1.5, 1.5, side)[None, :]
     counts, kernel = cupy.empty(side * side), cupy.RawKernel(MANDELBROT, "escape_time")
-    return {"CuPy": lambda: kernel((side * side // 256,), (256,), (points, counts, float(limit)))}
+    return {"CuPy": lambda: kernel((side * side // 256,), (256,), (points, counts, numpy.int32(limit)))}
 
 
 def steermax(side: int, order: int) -> Calls:

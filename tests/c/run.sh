@@ -6,13 +6,17 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-read -ra flags <<< "-Wall -Wextra -Werror $(pkg-config --cflags --libs "${WARPMEX_DIST:-$here/../../dist/warpmex}/lib/pkgconfig/warpmex.pc")"
+# pkg-config escapes spaces and other bytes of a path, which `read` undoes.
+found=$(PKG_CONFIG_PATH=${WARPMEX_DIST:-$here/../../dist/warpmex}/lib/pkgconfig pkg-config --cflags --libs warpmex)
+LC_ALL=C read -a flags <<< "-Wall -Wextra -Werror $found"
 sed -n '/^```c$/,/^```$/{/```/!p}' "$here/../../docs/c.md" > "$work/guide.c"
 cc -std=c99 -pedantic "$here/client.c" -o "$work/client" "${flags[@]}"
+cc -std=c99 -pedantic "$here/by_name.c" -o "$work/by_name" "${flags[@]}"
 cc -std=c99 -pedantic "$work/guide.c" -o "$work/guide" "${flags[@]}"
 cc -std=c99 "$here/soak.c" -o "$work/soak" "${flags[@]}"
 c++ -std=c++17 -pthread "$here/threads.cpp" -o "$work/threads" "${flags[@]}"
 "$@" "$work/client" "$here/../data/heavy.cu"
+"$@" "$work/by_name" "$here/../../docs/functions.md"
 "$@" "$work/threads"
 [ -n "${EMULATOR_SOURCES:-}" ] || "$work/soak"
 "$@" "$work/guide" | grep -x 'sum of fourth powers: 354'

@@ -22,6 +22,7 @@ if [ $# -gt 0 ]; then
 fi
 "$root/tests/run.sh" "$root"/tests/octave/{suite,cuda,faults}
 "$root/tests/c/run.sh"
+"$root/tests/released/run.sh"
 # A missing barrier can hide in one thread order. This run is also an old card that drives a display.
 EMULATOR_CARD=old "$root/tests/run.sh" "$root/tests/octave/suite"
 python3 "$here/budget.py" "$work/sources" "$root"/.deps/nvrtc1[23]

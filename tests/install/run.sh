@@ -4,13 +4,14 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+tarball=$(realpath "$1")
 mkdir "$work/new user" "$work/bin"
 for tool in cargo rustc cc gcc g++ make mkoctfile; do
   printf '#!/bin/sh\necho "%s was called" >&2; exit 1\n' $tool > "$work/bin/$tool"
   chmod +x "$work/bin/$tool"
 done
 cd "$work"
-export XDG_DATA_HOME="$work/new user/data" XDG_CONFIG_HOME="$work/new user/config" PATH=$work/bin:$PATH TARBALL=$1
+export XDG_DATA_HOME="$work/new user/data" XDG_CONFIG_HOME="$work/new user/config" PATH=$work/bin:$root/.deps/venv/bin:$PATH TARBALL=$tarball
 unset OCTAVE_PATH WARPMEX_BACKEND
 octave() { "${OCTAVE:-octave-cli}" --quiet --norc --no-history --eval "$1" 2>&1 | tee -a log; }
 

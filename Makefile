@@ -17,12 +17,19 @@ OTHER_OCTAVES := 8.2 10.3
 LIST := $(TARGET)/release/warpmex-methods list
 CRATES := examples/plugin tests/plugin
 
-.PHONY: all build matlab windows package plugins demo bench lint generated generators clean octave c-tools \
+.PHONY: all build native matlab windows package plugins demo bench lint generated generators clean octave c-tools \
   test test-cpu test-emulated test-c test-rust test-hosts test-released test-wide test-parallel test-windows \
   test-gpu sanitize soak
 
 all: build $(DEPS)/nvrtc12
 	scripts/link_nvidia.sh $(DIST)
+	@if headers=$$(scripts/octave_headers.sh) && command -v "$${CXX:-g++}" >/dev/null; then scripts/native.sh "$$headers" $(DIST); \
+	  else echo "Octave's headers or g++ are missing, so Octave will use the slower M class. 'make native' installs them."; fi
+
+# Octave's native value, with what it takes to build it.
+native: native c-tools
+	@scripts/need.sh scripts/octave_headers.sh octave-dev
+	scripts/native.sh "$$(scripts/octave_headers.sh)" $(DIST)
 
 # The library alone. On a GPU it needs an NVRTC: the one that `make` fetches, or that of warpmex.fetch.
 build:
@@ -47,8 +54,8 @@ windows: build
 	cp $(TARGET)/$(WINDOWS)/$(WINDOWS_PROFILE)/warpmex.dll $(DIST)-windows/lib
 	cp include/warpmex.h $(DIST)-windows/include
 
-package: build
-	scripts/package.sh $(DIST) $(VERSION) $(TARBALL)
+package: native $(OTHER_OCTAVES:%=$(DEPS)/headers-%)
+	scripts/package.sh $(DIST) $(VERSION) $(TARBALL) $(OTHER_OCTAVES:%=$(DEPS)/headers-%/include/octave-*)
 
 # The example and the tests' plugin, each built as an outside crate, and both as they were first released.
 plugins:
@@ -57,11 +64,11 @@ plugins:
 	for name in blend probe; do cp $(TARGET)/plugins/debug/lib$$name.so dist/plugins/$$name.mex; done
 	tests/released/build.sh $(TARGET)/released dist/released
 
-demo: all octave
+demo: native
 	IMAGE="$(IMAGE)" "$(OCTAVE)" --quiet --norc --no-history --path $(DIST) --path examples \
 	  --eval 'steering_demo(getenv("IMAGE"), "dist/orientation.png")'
 
-bench: all octave
+bench: native
 	python3 bench/run.py
 
 test: test-cpu test-c test-hosts test-released test-emulated test-rust
@@ -69,11 +76,12 @@ test: test-cpu test-c test-hosts test-released test-emulated test-rust
 # The other hosts. This needs apt-get and rustup.
 test-wide: $(OTHER_OCTAVES:%=test-octave-%) test-parallel test-windows
 
-test-cpu: all plugins octave
-	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/cpu
+test-cpu: native plugins
+	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/cpu tests/octave/native
+	WARPMEX_BACKEND=cpu WARPMEX_NATIVE=0 tests/run.sh tests/octave/suite
 
 # The CUDA back end with no GPU: emulated, with injected faults, and compiled against budgets.
-test-emulated: all plugins octave c-tools $(DEPS)/nvrtc13
+test-emulated: native plugins $(DEPS)/nvrtc13
 	tests/emulator/run.sh
 
 test-c: all c-tools $(TOOLS)/mh_lint
@@ -82,7 +90,7 @@ test-c: all c-tools $(TOOLS)/mh_lint
 	  --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite
 	WARPMEX_BACKEND=cpu $(TOOLS)/python tests/c/test_dlpack.py $(DIST)/lib/libwarpmex.so
 
-test-released: all plugins octave
+test-released: native plugins
 	WARPMEX_BACKEND=cpu tests/released/run.sh
 
 # Only our own crate is built again, unoptimised. The tests of nesting get a host's 8 MiB of stack.
@@ -90,16 +98,16 @@ test-rust: build
 	RUST_MIN_STACK=8388608 cargo test --release --locked --lib \
 	  $(addprefix --config profile.release.package.warpmex.,opt-level=0 debug-assertions=true overflow-checks=true)
 
-test-hosts: all matlab package plugins octave
+test-hosts: matlab package plugins
 	tests/matlab/run.sh
 	tests/install/run.sh $(TARBALL)
 
-test-octave-%: export OCTAVE = $(CURDIR)/$(DEPS)/bin/octave-$*
-test-octave-%: all package plugins $(DEPS)/bin/octave-%
-	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite
-	tests/install/run.sh $(TARBALL)
+test-octave-%: package plugins $(DEPS)/bin/octave-%
+	scripts/native.sh $(DEPS)/headers-$*/include/octave-* $(DIST)
+	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/native
+	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" tests/install/run.sh $(TARBALL)
 
-test-parallel: all octave
+test-parallel: native
 	@scripts/need.sh "dpkg -s octave-parallel" octave-parallel
 	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/parallel
 
@@ -109,16 +117,17 @@ test-windows: windows
 	@scripts/need.sh "wine --version" "wine wine64"
 	tests/c/wine.sh
 
-test-gpu: all plugins octave
-	WARPMEX_BACKEND=cuda tests/run.sh tests/octave/suite tests/octave/cuda tests/octave/gpu
+test-gpu: native plugins
+	WARPMEX_BACKEND=cuda tests/run.sh tests/octave/suite tests/octave/native tests/octave/cuda tests/octave/gpu
+	WARPMEX_BACKEND=cuda WARPMEX_NATIVE=0 tests/run.sh tests/octave/suite
 	WARPMEX_BACKEND=cuda tests/c/run.sh
 	WARPMEX_BACKEND=cuda tests/released/run.sh
 	WARPMEX_BACKEND=cuda python3 tests/c/test_dlpack.py $(DIST)/lib/libwarpmex.so
 
-sanitize: all plugins octave
+sanitize: native plugins
 	tests/sanitize.sh
 
-soak: all octave
+soak: native
 	WARPMEX_BACKEND=$${WARPMEX_BACKEND:-cpu} tests/run.sh tests/octave/soak
 
 lint: build matlab generators $(TOOLS)/mh_lint
@@ -163,6 +172,10 @@ $(DEPS)/nvrtc%:
 $(TOOLS)/mh_lint:
 	@echo "Fetching the linters and NumPy into $(DEPS)/venv."
 	scripts/pip.sh miss_hit==0.9.44 ruff==0.17.8 mypy==2.5.0 'numpy>=2.1'
+
+$(DEPS)/headers-%:
+	scripts/conda.sh $(DEPS)/part-$* --no-deps octave=$*
+	mkdir -p $@ && mv $(DEPS)/part-$*/include $@ && rm -rf $(DEPS)/part-$*
 
 .PRECIOUS: $(DEPS)/bin/octave-%
 $(DEPS)/bin/octave-%:

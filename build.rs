@@ -1,7 +1,9 @@
 //! Compiles the C shim, the only code that calls the host.
 
 fn main() -> anyhow::Result<()> {
-    println!("cargo:rerun-if-changed=mex");
+    for file in ["shim", "values", "host"] {
+        println!("cargo:rerun-if-changed=mex/{file}.c\ncargo:rerun-if-changed=mex/{file}.h");
+    }
     if std::env::var_os("CARGO_FEATURE_ENGINE").is_none() {
         return Ok(());
     }

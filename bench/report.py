@@ -19,6 +19,7 @@ TITLES = {
     "steermat": "Steering matrices",
     "scaling": "Ten times the size",
     "reductions": "Reductions",
+    "tiny": "CPU back end, a step of each program on tiny arrays",
     "cpu": "CPU back end",
     "sweep": "CPU back end, 10^6 doubles",
 }
@@ -49,6 +50,22 @@ def gpu_table(card: Row, rows: list[Row]) -> str:
         return [row["name"], rate, memory, times(row), *(times(row.get("peers", {}).get(peer, {})) for peer in PEERS)]
 
     return table(["work", "rate", "MiB allocated", "warpmex", *PEERS], [cells(row) for row in rows])
+
+
+def program_table(rows: list[Row]) -> str:
+    def lead(row: Row, peers: list[str]) -> float:
+        return float(min(row["peers"][peer]["seconds"] for peer in peers) / row["seconds"])
+
+    rivals = [["torch", "CuPy"], ["torch.compile"]] if "peers" in rows[0] else []
+    lines = [
+        [row["name"], f"{row['n']:,}", f"{row['launches']:.1f}", times(row)]
+        + [times(row.get("peers", {}).get(peer, {})) for peer in PEERS]
+        + [f"{lead(row, peers):.2f}×" for peers in rivals]
+        for row in rows
+    ]
+    means = [f"{statistics.geometric_mean(lead(row, peers) for row in rows):.2f}×" for peers in rivals]
+    header = ["program", "n", "launches", "warpmex", *PEERS, "lead over torch and CuPy", "over torch.compile"]
+    return table(header, [*lines, ["geometric mean", *[""] * 6, *means]])
 
 
 def reduction_summary(card: Row, rows: list[Row]) -> str:
@@ -85,6 +102,8 @@ def page(card: Row, rows: list[Row]) -> str:
         rates = f"copy {card['copy'] / 1e9:,.0f} GB/s, fill {card['fill'] / 1e9:,.0f} GB/s"
         parts.append(f"{card['name']}: {rates}. {card['software']}. The host has {os.cpu_count()} cores.\n")
     parts.append("Times are in µs. A pair is the time on the device, then the time that the user sees.\n")
+    if chosen := [row for row in rows if row["group"] == "programs"]:
+        parts += ["## A step of each whole program\n", program_table(chosen)]
     for group, title in TITLES.items():
         chosen = [row for row in rows if row["group"] == group]
         if chosen and chosen[0]["backend"] == "cpu":
@@ -96,6 +115,8 @@ def page(card: Row, rows: list[Row]) -> str:
                 ]
                 for row in chosen
             ]
+            mean = statistics.geometric_mean(row["host"] / row["seconds"] for row in chosen)
+            lines += [["geometric mean", "", "", f"{mean:.2f}×"]] if group == "tiny" else []
             parts += [f"## {title}\n", table(["work", "warpmex", "plain Octave", "speed-up"], lines)]
         elif chosen:
             parts += [

@@ -8,9 +8,11 @@ timed here. With no groups, all run and the output goes to `docs/`. Without a GP
 
 import argparse
 import json
+import math
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -24,16 +26,16 @@ TYPES = ["single", "double", "complex", "int32", "uint8", "logical"]
 # Each group's runs: the back end, then the case file and its arguments.
 GROUPS = {
     "first": [("cuda", "first:empty"), ("cuda", "first:warm")],
-    **{name: [("cuda", name)] for name in ["core", "calls", "elementwise", "functions", "everyday"]},
+    **{name: [("cuda", name)] for name in ["programs", "core", "calls", "elementwise", "functions", "everyday"]},
     **{name: [("cuda", name)] for name in ["rotations", "steermat", "scaling"]},
     "reductions": [("cuda", f"reductions:{name}") for name in TYPES],
     "crossover": [("cuda", "crossover")],
-    "cpu": [("cpu", "cpu"), ("cpu", "sweep"), ("cpu", "crossover")],
+    "cpu": [("cpu", "tiny"), ("cpu", "cpu"), ("cpu", "sweep"), ("cpu", "crossover")],
 }
 
 
 def run_octave(work: Path, backend: str, case: str) -> list[Row]:
-    paths = os.pathsep.join(map(str, [DIST, work, HERE, HERE / "cases", HERE.parent / "examples"]))
+    paths = os.pathsep.join(map(str, [DIST, work, HERE, HERE / "cases", HERE / "programs", HERE.parent / "examples"]))
     settings = {
         "OCTAVE_PATH": paths,
         "WARPMEX_BACKEND": backend,
@@ -69,6 +71,22 @@ def time_group(work: Path, group: str, card_bytes: float) -> list[Row]:
     return rows + (launch_from_c(work) if group == "calls" else [])
 
 
+def time_program_peers(rows: list[Row]) -> None:
+    """Times the peers of the whole programs, and checks that all agree on each result."""
+    import program_peers
+
+    commands = [[sys.executable, str(HERE / "program_peers.py"), *map(str, row["peer"][1:])] for row in rows]
+    settings = os.environ | {"TORCHINDUCTOR_COMPILE_THREADS": "1"}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda command: subprocess.run(command, env=settings, check=True), commands))
+    for row in rows:
+        row["peers"] = program_peers.time_peers(*row["peer"][1:])
+        for peer, timed in row["peers"].items():
+            # The paths are random.
+            if not math.isclose(row["value"], timed["value"], rel_tol=0.05 if row["name"] == "paths" else 1e-2):
+                raise SystemExit(f"{row['name']} gave {row['value']}, and {timed['value']} in {peer}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
@@ -92,8 +110,10 @@ def main() -> None:
 
             card = timing.describe_card()
         rows = [row for group in groups for row in time_group(work, group, card.get("bytes", 0))]
+        if "programs" in groups and not options.no_peers:
+            time_program_peers([row for row in rows if row["group"] == "programs"])
         for row in rows:
-            if row["peer"][0] and not options.no_peers:
+            if row["peer"][0] and row["group"] != "programs" and not options.no_peers:
                 row["peers"] = timing.time_peers(*row["peer"])
 
     page = report.page(card, rows)

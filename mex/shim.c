@@ -5,6 +5,15 @@
 
 enum { INPUTS_ON_STACK = 8 };
 
+static void tell_place(const struct host *host) {
+  mxArray *array, *place[2];
+  wm_input file;
+  host->mexCallMATLAB(1, &array, 0, NULL, "warpArray");
+  host->mexCallMATLAB(2, place, 1, &array, "place__");
+  wm_describe(host, place[0], false, &file);
+  wm_arrive(&file, *(const double *)host->mxGetData(place[1]), host->is_matlab);
+}
+
 /* Runs a command of the library's own or, if there is one, a plugin's function. */
 static void serve(int output_count, mxArray *outputs[], int input_count, const mxArray *inputs[], const wm_plugin *plugin) {
   const struct host *host = wm_host();
@@ -12,6 +21,8 @@ static void serve(int output_count, mxArray *outputs[], int input_count, const m
     fputs("warpmex: this host lacks the interleaved MEX API (Octave 7, MATLAB R2018a or later).\n", stderr);
     return;
   }
+  /* A call with no results frees an array, perhaps where no M code can run. */
+  if ((plugin || output_count > 0) && wm_wants_place()) tell_place(host);
   /* The host frees what mxMalloc gave when the call ends, however it ends. */
   wm_input few[INPUTS_ON_STACK];
   wm_input *described = input_count <= INPUTS_ON_STACK ? few : host->mxMalloc(input_count * sizeof(wm_input));

@@ -26,7 +26,9 @@ enum wm_class {
   WM_INT64 = 14,
   WM_UINT64 = 15,
   /* Ours: a warpArray, to or from a plugin. */
-  WM_DEVICE = 100
+  WM_DEVICE = 100,
+  /* Ours: from the native value, three doubles for a range's first value, step and count. */
+  WM_RANGE = 101
 };
 
 /* An argument. It lives until the call ends. */
@@ -106,5 +108,54 @@ void *wm_find_symbol(const char *name);
 
 /* Says that the host has its outputs. Without this, the next call frees the arrays they name. */
 void wm_finish(void);
+
+/* Whether the profile is on, and so wants wm_arrive before a call. */
+bool wm_wants_place(void);
+
+/* Says at which line of which file the user is. If `file` is not text, the call is charged to none. */
+void wm_arrive(const wm_input *file, double line, bool is_matlab);
+
+/* The rest is for Octave's native value. It ships with the library, so all of this may change, with this number. */
+enum wm_revision { WM_NATIVE_REVISION = 1 };
+
+enum wm_role { WM_NO_METHOD, WM_METHOD_IN_M, WM_METHOD, WM_CREATOR };
+
+/* An entry of the table of functions. */
+typedef struct wm_function {
+  const char *name;
+  enum wm_role role;
+  size_t least_inputs, most_inputs, most_outputs;
+  /* Whether an argument may be a WM_RANGE. */
+  bool takes_ranges;
+} wm_function;
+
+/* An array on the device. */
+typedef struct wm_array {
+  uint64_t handle[3];
+  enum wm_class class_id;
+  bool is_complex;
+  size_t rank;
+  size_t extents[64];
+} wm_array;
+
+typedef struct wm_answer {
+  /* Null if the one result is `array`. Else a cell of the words of src/front/mex/requests.rs, then the results. */
+  const wm_output *outputs;
+  bool has_notices;
+  wm_array array;
+} wm_answer;
+
+/* Describes the function with this number, unless that is past the last. */
+bool wm_native_function(size_t number, wm_function *function);
+
+/* Says that arrays are native from now on, unless the revision is another. */
+bool wm_native_start(uint32_t revision);
+
+enum wm_status wm_native_call(size_t number, const wm_request *request, size_t output_count, wm_answer *answer, wm_message *error);
+
+enum wm_status wm_native_describe(const uint64_t *handle, wm_array *array, wm_message *error);
+
+/* It needs no interpreter, so it is safe at exit and while a reply is in flight. */
+void wm_native_free(const uint64_t *handle);
 
 #endif

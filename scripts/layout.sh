@@ -7,4 +7,9 @@ mkdir -p "$folder"
 cp -R "matlab/hosts/$host/"* "$folder"
 cp -R matlab/@* matlab/+* matlab/compat matlab/*.m "$folder"
 "${CARGO_TARGET_DIR:-target}/release/warpmex-methods" write "$host" matlab "$folder"
+if [ "$host" = octave ]; then
+  # The source, for warpmex.doctor('compile').
+  mkdir "$folder/@warpArray/private/native"
+  cp mex/native/*.h mex/native/*.cc mex/shim.h "$folder/@warpArray/private/native"
+fi
 cp "$library" "$folder/@warpArray/private/warpmex.$extension"

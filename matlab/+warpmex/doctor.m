@@ -1,6 +1,11 @@
-function findings = doctor()
+function findings = doctor(action)
+    if nargin == 0
+        action = 'describe';
+    elseif ~strcmp(action, 'compile')
+        error('warpmex:argument', 'doctor: its only argument is ''compile''.');
+    end
     found = invoke__(warpArray(), 'doctor');
-    found = [found{:}];
+    found = [found{:}, native__(warpArray(), action)];
     found(1).Detail = sprintf('%s %s on %s', found(1).Detail, version(), computer());
     if nargout > 0
         findings = found;

@@ -40,12 +40,17 @@ function times = time_once(f, output_count, in_kernels)
     gateway = warpArray();
     [kernels_before, copies_before] = invoke__(gateway, 'clocks', in_kernels);
     results = cell(1, output_count);
+    is_waited_for = false;
     start = tic();
     [results{:}] = f();
     for k = 1:output_count
         if isobject(results{k}) && strcmp(class(results{k}), 'warpArray')
             evaluate__(results{k});
+            is_waited_for = true;
         end
+    end
+    if ~is_waited_for
+        evaluate__(gateway);
     end
     elapsed = toc(start);
     [kernels, copies] = invoke__(gateway, 'clocks', false);

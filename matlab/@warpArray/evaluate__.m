@@ -1,4 +1,4 @@
 function evaluate__(array)
     % EVALUATE__  Private: WARPMEX.WAIT with the least overhead, for timing. It may change in any release.
-    [~] = warpmex(0, 'wait', array(1).handle);
+    words = warpmex(0, 'wait', array(1).handle);
 end

@@ -1,3 +1,4 @@
+pub type __uint64_t = ::std::os::raw::c_ulong;
 pub const WM_OTHER: wm_class = 0;
 pub const WM_CELL: wm_class = 1;
 pub const WM_STRUCT: wm_class = 2;
@@ -14,6 +15,7 @@ pub const WM_UINT32: wm_class = 13;
 pub const WM_INT64: wm_class = 14;
 pub const WM_UINT64: wm_class = 15;
 pub const WM_DEVICE: wm_class = 100;
+pub const WM_RANGE: wm_class = 101;
 pub type wm_class = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -73,4 +75,37 @@ pub struct wm_plugin {
         ) -> wm_status,
     >,
     pub finish: ::std::option::Option<unsafe extern "C" fn()>,
+}
+pub const WM_NATIVE_REVISION: wm_revision = 1;
+pub type wm_revision = ::std::os::raw::c_uint;
+pub const WM_NO_METHOD: wm_role = 0;
+pub const WM_METHOD_IN_M: wm_role = 1;
+pub const WM_METHOD: wm_role = 2;
+pub const WM_CREATOR: wm_role = 3;
+pub type wm_role = ::std::os::raw::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct wm_function {
+    pub name: *const ::std::os::raw::c_char,
+    pub role: wm_role,
+    pub least_inputs: usize,
+    pub most_inputs: usize,
+    pub most_outputs: usize,
+    pub takes_ranges: bool,
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct wm_array {
+    pub handle: [u64; 3usize],
+    pub class_id: wm_class,
+    pub is_complex: bool,
+    pub rank: usize,
+    pub extents: [usize; 64usize],
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct wm_answer {
+    pub outputs: *const wm_output,
+    pub has_notices: bool,
+    pub array: wm_array,
 }

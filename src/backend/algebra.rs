@@ -7,10 +7,18 @@ use crate::types::DType;
 #[derive(Clone)]
 pub struct Factor {
     pub buffer: Buffer,
+    /// The bytes before its first page.
+    pub offset: usize,
     /// Whether each page is stored as the transpose of the factor.
     pub transposed: bool,
     /// Whether its one page serves for all.
     pub shared: bool,
+}
+
+impl Factor {
+    pub fn address(&self) -> u64 {
+        self.buffer.address() + self.offset as u64
+    }
 }
 
 /// Every matrix is of one floating type, and no extent is 0.
@@ -43,8 +51,10 @@ impl Algebra {
             |buffer: &Buffer, count: usize| assert_eq!(buffer.len(), count * self.dtype.bytes());
         match &self.task {
             Task::Multiply { rows, columns, depth, pages, left, right, product } => {
-                holds(&left.buffer, rows * depth * if left.shared { 1 } else { *pages });
-                holds(&right.buffer, depth * columns * if right.shared { 1 } else { *pages });
+                for (factor, page) in [(left, rows * depth), (right, depth * columns)] {
+                    let count = page * if factor.shared { 1 } else { *pages };
+                    assert!(factor.offset + count * self.dtype.bytes() <= factor.buffer.len());
+                }
                 holds(product, rows * columns * pages);
             }
             Task::Solve { size, count, matrix, sides } => {

@@ -14,7 +14,8 @@ const MAX_SPARE_BLOCKS: usize = 256;
 /// Spare blocks hold at most the device's memory divided by this.
 const SPARE_SHARE: usize = 4;
 
-/// Device memory. It goes back to the pool with its last reference.
+/// Device memory. It goes back to the pool with its last reference, even while queued work uses
+/// it: its next user comes later in the same queue.
 #[derive(Clone)]
 pub struct Buffer(Arc<Allocation>);
 
@@ -59,6 +60,14 @@ impl Buffer {
         Arc::strong_count(&self.0) == references && self.0.lender.lock().is_none()
     }
 
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn is_on(&self, device: &Arc<Device>) -> bool {
+        Arc::ptr_eq(&self.0.device, device)
+    }
+
     pub fn len(&self) -> usize {
         self.0.bytes
     }
@@ -67,6 +76,8 @@ impl Buffer {
 impl Drop for Allocation {
     fn drop(&mut self) {
         if let Some(give_back) = self.lender.get_mut().take() {
+            // A queued kernel may still read it. If this fails, none is running any more.
+            _ = self.device.backend.finish();
             return UNUSED_LOANS.lock().push(give_back);
         }
         LIVE_BYTES.subtract(self.bytes);

@@ -4,6 +4,7 @@ pub mod algebra;
 pub mod cpu;
 pub mod cuda;
 mod gpu;
+mod label;
 mod memory;
 pub mod radix;
 mod report;
@@ -17,6 +18,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+pub use label::Label;
 pub use memory::{Buffer, release_lent_memory};
 pub use report::{Event, MAX_PRINTED, Outcome};
 pub use step::{Action, Fourier, Input, Pass, Port, Span, Stage, Step, Stream, Table, Work};
@@ -49,7 +51,7 @@ impl From<&str> for Fact {
 /// How a step's kernel was built and launched. Figures that a back end lacks are 0.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    pub fused: String,
+    pub fused: Label,
     pub source: Arc<str>,
     pub registers: usize,
     /// `None` where the compiler did not say.
@@ -61,7 +63,8 @@ pub struct Explanation {
     pub occupancy: f64,
 }
 
-/// Every method has finished its work when it returns.
+/// Work takes effect in the order of the calls. Where `Settings::may_queue`, what cannot fail on its
+/// data may still be running on return; `download` and `finish` wait for it, and check it.
 pub trait Backend: Send + Sync {
     fn facts(&self) -> Facts;
 
@@ -97,6 +100,11 @@ pub trait Backend: Send + Sync {
 
     /// For a transpose whose input is `turned`.
     fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk;
+
+    /// Waits for all that is queued.
+    fn finish(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// `None` if it cannot run users' CUDA kernels.
     fn kernel_runner(&self) -> Option<&dyn user::KernelRunner> {
@@ -193,7 +201,8 @@ impl Device {
     /// Runs the steps. What they print goes to the console, and what they raise is returned.
     pub fn run(&self, steps: &[Step]) -> Result<()> {
         steps.iter().for_each(Step::assert_in_bounds);
-        let outcome = self.backend.run(steps).map_err(|error| error.within(&steps[0].label()))?;
+        let outcome =
+            self.backend.run(steps).map_err(|error| error.within(&steps[0].label().to_string()))?;
         outcome.deliver(steps)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Buffer;
+use smallvec::SmallVec;
+
 use super::radix::Radix;
 use super::steering::Steering;
+use super::{Buffer, Label};
 use crate::ir::{Primitive, Program};
 use crate::types::{Class, DType, Layout};
 
@@ -71,6 +73,8 @@ pub struct Stage {
     pub program: Arc<Program>,
     pub uniforms: Vec<u64>,
     pub tables: Vec<Table>,
+    /// Whether it is known that, with these uniforms, none of the program's checks can fail.
+    pub is_safe: bool,
 }
 
 /// Memory that a program indexes by itself.
@@ -92,7 +96,7 @@ pub enum Action {
 }
 
 /// An array seen as `inner` by `length` by `outer`, to be folded along `length`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     pub inner: usize,
     pub length: usize,
@@ -189,7 +193,13 @@ impl Input {
 
 impl From<Program> for Stage {
     fn from(program: Program) -> Self {
-        Self { program: Arc::new(program), uniforms: Vec::new(), tables: Vec::new() }
+        Arc::new(program).into()
+    }
+}
+
+impl From<Arc<Program>> for Stage {
+    fn from(program: Arc<Program>) -> Self {
+        Self { program, uniforms: Vec::new(), tables: Vec::new(), is_safe: false }
     }
 }
 
@@ -201,9 +211,9 @@ impl Table {
 
 impl Stream {
     /// A stream of the inputs' own values, as yet without outputs.
-    pub fn over(name: &'static str, count: usize, inputs: Vec<Input>) -> Self {
+    pub fn over(names: Vec<&'static str>, count: usize, inputs: Vec<Input>) -> Self {
         Self {
-            names: vec![name],
+            names,
             count,
             inputs,
             stages: Vec::new(),
@@ -230,17 +240,20 @@ impl Stream {
         self.stages.iter().chain(combine).chain(finish)
     }
 
+    pub fn can_fail(&self) -> bool {
+        self.all_stages().any(|stage| !stage.is_safe && stage.program.can_fail())
+    }
+
     /// Back ends trust these sizes and classes, so a slip must stop here and not in a kernel.
     fn assert_in_bounds(&self) {
         let spread = |(class, width)| std::iter::repeat_n(class, width);
-        let mut values: Vec<Class> =
+        let mut values: SmallVec<[Class; 64]> =
             self.inputs.iter().map(Input::values).flat_map(spread).collect();
         for (k, Stage { program, .. }) in self.all_stages().enumerate() {
             let copies = if k == self.stages.len() { 2 } else { 1 };
-            assert!(
-                program.parameters.iter().map(|&reg| program.class(reg)).eq(values.repeat(copies))
-            );
-            values = program.result_classes();
+            let given = values.iter().copied().cycle().take(copies * values.len());
+            assert!(program.parameters.iter().map(|&reg| program.class(reg)).eq(given));
+            values = program.results.iter().map(|&reg| program.class(reg)).collect();
         }
         assert!(self.outputs.iter().flat_map(|port| spread((port.class, port.width))).eq(values));
         self.ports_read().for_each(|port| port.assert_covers(self.count));
@@ -257,24 +270,11 @@ impl Stream {
 }
 
 impl Step {
-    /// The operations of the step, each named once.
-    pub fn label(&self) -> String {
-        const SHOWN: usize = 12;
-        let stream = match self {
-            Self::Stream(stream) => stream,
-            Self::Radix(_) => return "sort".into(),
-            Self::Steering(steering) => return steering.name.into(),
-        };
-        let mut names: Vec<&str> = Vec::new();
-        for name in &stream.names {
-            if !names.contains(name) {
-                names.push(name);
-            }
-        }
-        match names.len() {
-            0 => "copy".into(),
-            1..=SHOWN => names.join(", "),
-            count => format!("..., {}", names[count - SHOWN..].join(", ")),
+    pub fn label(&self) -> Label {
+        match self {
+            Self::Stream(stream) => Label::Operations(stream.names.as_slice().into()),
+            Self::Radix(_) => Label::Operations(["sort"].into()),
+            Self::Steering(steering) => Label::Operations([steering.name].into()),
         }
     }
 

@@ -26,8 +26,8 @@ pub use self::user::functions::{Captured, Functions, Pause, Paused, UserCode, Us
 pub use self::user::kernel::{Geometry, Recipe, UserKernel};
 use crate::backend::{Buffer, Device, Explanation, Fact, Facts};
 use crate::error::{Result, error, fail};
-pub use crate::graph::Array;
 use crate::graph::{self, Formula};
+pub use crate::graph::{Array, Operands};
 use crate::ops;
 use crate::runtime::threads;
 use crate::types::{Class, DType, Dialect, Scalar, Shape};
@@ -101,6 +101,7 @@ impl Engine {
     }
 
     pub fn upload(&self, dtype: DType, shape: Shape, data: &[u8]) -> Result<Array> {
+        graph::release_sources(&self.device);
         Ok(Array::stored(self.device.upload(data)?, dtype, shape))
     }
 
@@ -120,8 +121,34 @@ impl Engine {
         }
     }
 
+    /// As [`Engine::operand`], for one that will only be fused. A few numbers then travel to a GPU
+    /// as arguments of the kernel too, which spares a copy.
+    pub fn passing_operand(&self, dtype: DType, shape: Shape, data: &[u8]) -> Result<Array> {
+        const MOST: usize = 8;
+        if self.gpu.is_none() || !(2..=MOST).contains(&shape.count()) {
+            return self.operand(dtype, shape, data);
+        }
+        let numbers = data
+            .chunks(dtype.bytes())
+            .cycle()
+            .map(|bytes| Array::scalar(Scalar::read(dtype, bytes)));
+        let operands = numbers.take(MOST).chain([Array::positions(&shape)?]).collect();
+        let choose: Formula = |v| {
+            let position = v[MOST].re.to(Class::Uint32);
+            (1..MOST).fold(v[0], |chosen, k| chosen.unless(position.eq(k as f64), v[k]))
+        };
+        Array::formula(&self.device, "", choose, operands)
+    }
+
     pub fn evaluate(&self, arrays: &[Array]) -> Result<()> {
+        graph::release_sources(&self.device);
         graph::evaluate(&self.device, arrays)
+    }
+
+    /// Evaluates the arrays, and waits for all that is queued.
+    pub fn finish(&self, arrays: &[Array]) -> Result<()> {
+        self.evaluate(arrays)?;
+        self.device.backend().finish()
     }
 
     fn buffer(&self, array: &Array) -> Result<Buffer> {
@@ -168,7 +195,10 @@ impl Engine {
 
     /// An elementwise function, by its host name.
     pub fn apply(&self, name: &str, operands: &[&Array]) -> Result<Array> {
-        let operands: Vec<Array> = operands.iter().copied().cloned().collect();
+        self.apply_to(name, operands.iter().copied().cloned().collect())
+    }
+
+    pub fn apply_to(&self, name: &str, operands: Operands) -> Result<Array> {
         Array::apply(&self.device, ops::named(name, operands.len())?, self.dialect, operands)
     }
 

@@ -14,14 +14,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         call.engine()?.evaluate(&arrays)?;
         Ok(arrays.into_iter().map(Reply::Gathered).collect())
     }).outputs(MANY),
-    Function::new("wait", 0..=MANY, "Evaluates arrays now.\n\
+    Function::new("wait", 0..=MANY, "Evaluates arrays now, and waits for all that is queued.\n\
          WARPMEX.WAIT(A, B, ...) returns when they are computed; those of one size share a kernel.\n\
          Host values are left alone. [A, B, ...] = WARPMEX.WAIT(A, B, ...) also returns the arguments.\n\n\
          Example:\n\
          \x20 G = warpmex.wait(warpArray(1:10) + 1);\n\n\
          See also gather, warpmex.timeit.", |call| {
         let arrays = call.arrays(0..call.arguments.len())?;
-        call.engine()?.evaluate(&arrays)?;
+        call.engine()?.finish(&arrays)?;
         Ok(arrays.into_iter().map(Reply::Device).collect())
     }).outputs(MANY).home(Home::Package),
     Function::new("logical", 1..=1, "Truth of each element, as a host array.\n\

@@ -124,6 +124,16 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// As [`Call::array`], for one that is only going to be fused.
+    pub fn operand(&mut self, index: usize) -> Result<Array> {
+        match self.argument(index)? {
+            Value::Host(host) if host.dtype.class.is_float() || !host.dtype.complex => {
+                self.engine()?.passing_operand(host.dtype, Shape::new(host.extents)?, host.data)
+            }
+            _ => self.array(index),
+        }
+    }
+
     pub fn arrays(&mut self, indices: impl IntoIterator<Item = usize>) -> Result<Vec<Array>> {
         indices.into_iter().map(|index| self.array(index)).collect()
     }

@@ -2,6 +2,7 @@
 
 use super::reply::device;
 use super::{Call, Function, Place, Replies};
+use crate::error::Result;
 use crate::ops::{self, OPERATIONS};
 
 /// One for each name that has no entry with more forms in `written`.
@@ -19,6 +20,7 @@ pub(super) fn functions(written: &[Function]) -> Vec<Function> {
 }
 
 fn apply(call: &mut Call) -> Replies {
-    let (name, operands) = (call.name, call.arrays(0..call.arguments.len())?);
-    device(call.engine()?.apply(name, &operands.iter().collect::<Vec<_>>()))
+    let operands = (0..call.arguments.len()).map(|index| call.operand(index));
+    let (operands, name) = (operands.collect::<Result<_>>()?, call.name);
+    device(call.engine()?.apply_to(name, operands))
 }

@@ -6,9 +6,9 @@ use parking_lot::Mutex;
 
 use super::{Call, Function, MANY, Place, Replies};
 use crate::error::{Helper, Result, decline, fail};
-use crate::runtime::console;
 use crate::runtime::counters::HOST_FALLBACKS;
 use crate::runtime::settings::{self, Fallback};
+use crate::runtime::{console, profile};
 
 /// They have no kernel yet.
 const BY_FALLBACK: &str = "\
@@ -90,5 +90,6 @@ pub fn allow_fallback(name: &str, form: &str) -> Result<()> {
         _ => {}
     }
     HOST_FALLBACKS.add(1);
+    profile::note_fallback(name, if form.is_empty() { "it has no kernel" } else { form });
     Ok(())
 }

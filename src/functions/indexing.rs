@@ -4,8 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Reply;
 use super::Value;
+use smallvec::SmallVec;
+
 use super::reply::device;
-use super::{Call, Function, MANY, Place, Replies};
+use super::{Call, Function, MANY, Numeric, Place, Replies};
 use crate::engine::{Array, Subscript};
 use crate::error::{Helper, Result, decline, fail};
 use crate::runtime::console;
@@ -27,7 +29,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         }])
     }),
     Function::new("subsasgn", 3..=MANY, "Assignment, A(I, J, ...) = B, with growth, and deletion with B = [].\n\
-         Of several values for one place, the last stays.", assign),
+         Of several values for one place, the last stays.", |call| assign(call, false)),
+    // For a front end that knows that nothing else refers to the array, and drops it next.
+    Function::private("replace", 3..=MANY, |call| assign(call, true)),
     Function::new("find", 1..=3, "Indices of the elements that are not zero.\n\
          K = FIND(A), FIND(A, N) or FIND(A, N, 'last'). [I, J, V] = FIND(...) gives rows, columns and values.", find).outputs(3),
     Function::new("accumarray", 2..=6, "Sums values by subscript, with the same bits on every run.\n\
@@ -40,7 +44,9 @@ fn subscript(call: &mut Call, index: usize) -> Result<Subscript> {
         &Value::Range { first, step, count } => {
             Subscript::range(first, step, Shape::new([1, count])?)
         }
-        text if text.text().is_some_and(|text| text == ":") => Ok(Subscript::All),
+        Value::Text(Numeric { data: [b':'] | [b':', 0], extents: [1, 1], .. }) => {
+            Ok(Subscript::All)
+        }
         Value::Host(host) if host.dtype == Class::Double.into() => {
             let indices = host.data.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
             call.engine()?.host_subscript(indices, Shape::new(host.extents)?)
@@ -58,23 +64,21 @@ fn subscript(call: &mut Call, index: usize) -> Result<Subscript> {
     }
 }
 
-fn subscripts(call: &mut Call, end: usize) -> Result<Vec<Subscript>> {
+fn subscripts(call: &mut Call, end: usize) -> Result<SmallVec<[Subscript; 3]>> {
     if end - 1 > Shape::MAX_DIMENSIONS {
         fail!(Limit, "there may be at most {} subscripts.", Shape::MAX_DIMENSIONS);
     }
     (1..end).map(|index| subscript(call, index)).collect()
 }
 
-fn assign(call: &mut Call) -> Replies {
-    let last = call.arguments.len() - 1;
-    let (array, subscripts) = (call.array(0)?, subscripts(call, last)?);
-    if matches!(&call.arguments[last], Value::Host(host) if host.extents == [0, 0] && host.dtype.class == Class::Double)
-    {
-        return Ok(vec![Reply::Device(call.engine()?.delete(&array, &subscripts)?)]);
-    }
-    if subscripts.iter().all(Subscript::is_single_number) {
-        static SINGLE_ASSIGNMENTS: AtomicUsize = AtomicUsize::new(1);
-        if SINGLE_ASSIGNMENTS.fetch_add(1, Relaxed) == SLOW_LOOP {
+/// A loop that also assigns whole parts, as a solver with a point source does, is left in peace.
+fn notice_element_loops(is_single: bool) {
+    static IN_A_ROW: AtomicUsize = AtomicUsize::new(0);
+    match IN_A_ROW.load(Relaxed) {
+        SLOW_LOOP.. => {}
+        _ if !is_single => IN_A_ROW.store(0, Relaxed),
+        _ if IN_A_ROW.fetch_add(1, Relaxed) + 1 < SLOW_LOOP => {}
+        _ => {
             let advice = "Work on whole arrays, or use arrayfun: each step here costs as much as thousands of elements there.";
             console::warn(
                 "warpmex:elementLoop",
@@ -82,15 +86,31 @@ fn assign(call: &mut Call) -> Replies {
             );
         }
     }
-    let (values, is_new) =
-        (call.array(last)?, !call.arguments[0].is_device() && array.count() == 0);
+}
+
+fn assign(call: &mut Call, replacing: bool) -> Replies {
+    call.name = "subsasgn";
+    let last = call.arguments.len() - 1;
+    let subscripts = subscripts(call, last)?;
+    if matches!(&call.arguments[last], Value::Host(host) if host.extents == [0, 0] && host.dtype.class == Class::Double)
+    {
+        let array = call.array(0)?;
+        return device(call.engine()?.delete(&array, &subscripts));
+    }
+    notice_element_loops(subscripts.iter().all(Subscript::is_single_number));
+    let values = call.operand(last)?;
+    // Its two references are then the handle's and the argument's.
+    if let [Value::Device(array), ..] = call.arguments {
+        return device(call.engine()?.assign(array, &subscripts, &values, replacing));
+    }
     // For a variable that does not exist yet, the host passes [].
-    let array = if is_new {
-        Array::filled(Scalar::zero(values.dtype()), array.shape().clone())
+    let array = call.array(0)?;
+    let array = if array.count() == 0 {
+        Array::zeros(values.dtype(), array.shape().clone())
     } else {
         array
     };
-    Ok(vec![Reply::Device(call.engine()?.assign(&array, &subscripts, &values)?)])
+    device(call.engine()?.assign(&array, &subscripts, &values, false))
 }
 
 fn find(call: &mut Call) -> Replies {

@@ -13,6 +13,7 @@ mod hosted;
 mod indexing;
 mod kernels;
 mod pages;
+mod profile;
 mod queries;
 mod reductions;
 mod reply;
@@ -25,8 +26,9 @@ mod transforms;
 mod user;
 mod value;
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use self::call::Call;
 pub use self::entry::{Function, Home, Place};
@@ -50,6 +52,7 @@ pub fn all() -> &'static [Function] {
             indexing::FUNCTIONS,
             kernels::FUNCTIONS,
             pages::FUNCTIONS,
+            profile::FUNCTIONS,
             queries::FUNCTIONS,
             reductions::FUNCTIONS,
             rotations::FUNCTIONS,
@@ -71,7 +74,7 @@ pub fn all() -> &'static [Function] {
 
 /// A function by its name, which may start with `warpmex.` or `warpArray.` where it does in M.
 pub fn find(name: &str) -> Result<&'static Function> {
-    static INDEX: LazyLock<HashMap<&str, &Function>> =
+    static INDEX: LazyLock<FxHashMap<&str, &Function>> =
         LazyLock::new(|| all().iter().map(|function| (function.name, function)).collect());
     let (owner, bare) = name.split_once('.').unwrap_or(("", name));
     let belongs = |function: &&Function| match function.home {

@@ -82,7 +82,8 @@ fn size(call: &mut Call) -> Replies {
         );
     }
     if call.arguments.len() == 1 {
-        extents = if wanted > 1 { shape.folded_to(wanted) } else { shape.extents().to_vec() };
+        extents =
+            if wanted > 1 { shape.folded_to(wanted).to_vec() } else { shape.extents().to_vec() };
     }
     Ok(if wanted > 1 {
         extents.into_iter().map(Reply::from).collect()

@@ -177,7 +177,7 @@ fn extreme(call: &mut Call, end: Extreme) -> Replies {
     if options.along != Along::Default || call.text(1).is_some_and(|text| text.len() > 1) {
         fail!(Argument, "to give a dimension or a flag, write {name}(A, [], ...).");
     }
-    let (a, b) = (call.array(0)?, call.array(1)?);
+    let (a, b) = (call.operand(0)?, call.operand(1)?);
     Ok(vec![Reply::Device(call.engine()?.extreme_of_two(end, &a, &b, options.nans)?)])
 }
 

@@ -1,6 +1,6 @@
 //! The results of a call, which each front end turns into its caller's values.
 
-use crate::backend::{Explanation, Fact, Facts};
+use crate::backend::{Explanation, Fact};
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::session::Handle;
@@ -83,20 +83,19 @@ impl From<&str> for Reply {
     }
 }
 
-impl From<Facts> for Reply {
-    fn from(facts: Facts) -> Self {
-        let reply = |fact| match fact {
+impl From<Fact> for Reply {
+    fn from(fact: Fact) -> Self {
+        match fact {
             Fact::Text(text) => Self::Text(text),
             Fact::Number(number) => number.into(),
-        };
-        Self::Struct(facts.into_iter().map(|(name, fact)| (name, reply(fact))).collect())
+        }
     }
 }
 
 impl From<Explanation> for Reply {
     fn from(kernel: Explanation) -> Self {
         Self::Struct(vec![
-            ("Fused", Self::Text(kernel.fused)),
+            ("Fused", Self::Text(kernel.fused.to_string())),
             ("Source", (*kernel.source).into()),
             ("Registers", kernel.registers.into()),
             ("LocalBytes", kernel.local_bytes.into()),

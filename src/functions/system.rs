@@ -14,7 +14,7 @@ use crate::runtime::{console, threads};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("device", 0..=1, "Describes or selects the back end.\n\
          D = WARPMEX.DEVICE() has the device's Name, its Backend ('cuda' or 'cpu'), the Reason for\n\
-         that choice, its memory and its limits.\n\
+         that choice, its memory and its limits. Native tells whether the native value is in use.\n\
          D = WARPMEX.DEVICE(CHOICE) selects 'cpu', 'cuda', 'auto' or a GPU by its index from 1.\n\
          Changing the device frees every warpArray. The variable WARPMEX_BACKEND makes the first choice.\n\n\
          Example:\n\
@@ -41,7 +41,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
          \x20 'MemoryLimit'  the most bytes that arrays may hold, or Inf\n\
          \x20 'Timeout'      the seconds after which an evaluation is stopped, or Inf\n\
          \x20 'Fallback'     'warn', 'error' or 'quiet', when a function has to run on the host\n\
-         \x20 'Threads'      the threads of the CPU back end and of transfers\n\n\
+         \x20 'Threads'      the threads of the CPU back end and of transfers\n\
+         \x20 'Launch'       'queue', or 'wait' to wait after every launch, for debugging\n\n\
          Example:\n\
          \x20 old = warpmex.config('Timeout', 60);\n\
          \x20 warpmex.config('Timeout', old);\n\n\
@@ -54,7 +55,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
          WARPMEX.DOCTOR() prints a line for the host, the GPU and its driver, each of NVIDIA's\n\
          libraries and the kernel cache. Without cuBLAS, cuFFT or cuSOLVER, only matrix products,\n\
          Fourier transforms or solvers fail.\n\
-         F = WARPMEX.DOCTOR() returns a struct array with Name, Ok and Detail instead.\n\n\
+         F = WARPMEX.DOCTOR() returns a struct array with Name, Ok and Detail instead.\n\
+         On Octave a last line is about the native value, which makes operators many times faster.\n\
+         WARPMEX.DOCTOR('compile') builds it for an Octave that no shipped one fits.\n\n\
          Example:\n\
          \x20 warpmex.doctor()\n\n\
          See also warpmex.fetch, warpmex.device, warpmex.selftest.", doctor).home(Home::Package),
@@ -70,9 +73,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Some(folder) => Ok(vec![Reply::Text(folder.display().to_string())]),
         None => fail!(Device, "there is no home folder to put the libraries in."),
     }),
-    // Switches the timing of kernels, and gives the seconds so far in kernels and in transfers.
+    // Waits for the queue, switches the timing of kernels, and gives the seconds so far in kernels and in transfers.
     Function::private("clocks", 1..=1, |call| {
         let on = call.number(0, "the switch")? != 0.0;
+        call.session.finish()?;
         settings::change(|settings| settings.time_kernels = on);
         Ok([&KERNEL_NANOSECONDS, &TRANSFER_NANOSECONDS]
             .map(|clock| (clock.get() as f64 * 1e-9).into())
@@ -88,7 +92,10 @@ fn device(call: &mut Call) -> Replies {
         };
         call.session.select(choice, "warpmex.device")?;
     }
-    Ok(vec![call.engine()?.facts()?.into()])
+    let facts = call.engine()?.facts()?.into_iter();
+    let mut fields: Vec<_> = facts.map(|(name, fact)| (name, fact.into())).collect();
+    fields.push(("Native", call.session.is_native.into()));
+    Ok(vec![Reply::Struct(fields)])
 }
 
 fn doctor(call: &mut Call) -> Replies {
@@ -144,6 +151,7 @@ fn all_settings() -> Vec<(&'static str, Reply)> {
                 .into(),
         ),
         ("Threads", threads::count().into()),
+        ("Launch", if now.queues { "queue" } else { "wait" }.into()),
     ]
 }
 
@@ -167,7 +175,7 @@ fn config(call: &mut Call) -> Replies {
     else {
         fail!(
             Argument,
-            "{} is not a setting. They are 'MemoryLimit', 'Timeout', 'Fallback' and 'Threads'.",
+            "{} is not a setting. They are 'MemoryLimit', 'Timeout', 'Fallback', 'Threads' and 'Launch'.",
             quoted(&given)
         )
     };
@@ -178,6 +186,10 @@ fn config(call: &mut Call) -> Replies {
         "Timeout" => {
             now.timeout =
                 limit(call, name)?.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        }
+        "Launch" => {
+            now.queues = call.choice(1, name, &[("queue", true), ("wait", false)])?;
+            call.session.finish()?;
         }
         "Threads" => match call.count(1, name, 1)? {
             count @ ..=threads::MAX_THREADS => now.threads = Some(count),

@@ -1,10 +1,9 @@
 //! The limits of laziness. Without them `x = x + 1` in a loop would keep every old array alive
 //! and compile ever larger kernels.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Array, State};
+use super::{Array, State, region, storing};
 use crate::backend::Device;
 use crate::error::Result;
 
@@ -33,7 +32,7 @@ impl Footprint {
     }
 
     pub fn of(array: &Array) -> Self {
-        match array.state() {
+        match &*array.0.state.lock() {
             State::Stored(buffer) => Self { operations: 0, inputs: 1, bytes: buffer.len() },
             State::Pending(pending) => pending.footprint,
             State::Constant(_) | State::Positions => Self::default(),
@@ -47,28 +46,18 @@ impl Footprint {
 
     /// As `estimate`, counting what is shared once.
     fn exact(operands: &[Array]) -> Self {
-        let (mut total, mut seen, mut waiting) =
-            (Self::ONE_OPERATION, HashSet::new(), operands.to_vec());
-        while let Some(array) = waiting.pop() {
-            if seen.insert(array.identity()) {
-                let pending = array.pending();
-                total = total.plus(if pending.is_some() {
-                    Self::ONE_OPERATION
-                } else {
-                    Self::of(&array)
-                });
-                waiting.extend(pending.iter().flat_map(|pending| pending.operands.iter().cloned()));
-            }
-        }
-        total
+        let own = |member: region::Member| {
+            if member.is_pending { Self::ONE_OPERATION } else { Self::of(&member.array) }
+        };
+        region::members(operands).into_iter().map(own).fold(Self::ONE_OPERATION, Self::plus)
     }
 
     fn fits(self, device: &Device) -> bool {
         let memory =
-            crate::runtime::settings::current().memory_limit.unwrap_or(device.total_memory());
+            || crate::runtime::settings::current().memory_limit.unwrap_or(device.total_memory());
         self.operations <= MAX_OPERATIONS
             && self.inputs <= MAX_INPUTS
-            && (self.inputs <= 2 || self.bytes <= memory / MEMORY_SHARE)
+            && (self.inputs <= 2 || self.bytes <= memory() / MEMORY_SHARE)
     }
 
     /// The footprint of one more operation, after evaluating operands until it fits.
@@ -78,7 +67,7 @@ impl Footprint {
             footprint = Self::exact(operands);
             let pending = operands.iter().filter(|operand| operand.pending().is_some());
             match pending.max_by_key(|operand| Self::of(operand).operations) {
-                Some(largest) if !footprint.fits(device) => _ = largest.buffer(device)?,
+                Some(largest) if !footprint.fits(device) => storing::cut_at(device, largest)?,
                 _ => break,
             }
         }

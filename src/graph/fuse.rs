@@ -1,37 +1,39 @@
 //! Turns pending arrays into one program over strided inputs.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::footprint::{Footprint, MAX_OPERATIONS};
+use smallvec::SmallVec;
+
+use super::footprint::MAX_OPERATIONS;
+use super::tape::{Function, Place, Tape, Term};
 use super::{Array, Pending, Recipe, State};
-use crate::backend::{Action, Device, Input, Port, Stage, Step, Stream};
+use crate::backend::{Device, Input, Port, Stage, Stream, Table};
 use crate::error::Result;
-use crate::ir::{Builder, Val};
-use crate::ops::Num;
 use crate::types::{Class, Layout};
 
-/// The most arrays that one kernel writes.
-const MAX_OUTPUTS: usize = 24;
 /// Views can make a kernel compute one node at several places. Past this it stores the node instead.
 const MAX_FUSED: usize = 3 * MAX_OPERATIONS;
 /// An operand that expansion would recompute this many more times is stored first.
 const MAX_RECOMPUTED: usize = 1 << 20;
+/// Room for the nodes of most expressions.
+const USUAL_NODES: usize = 32;
 
-struct Fuser<'b, 'd> {
+struct Fuser<'d> {
     device: &'d Arc<Device>,
-    builder: &'b Builder,
+    tape: Tape,
     inputs: Vec<Input>,
     uniforms: Vec<u64>,
+    tables: Vec<Table>,
     names: Vec<&'static str>,
-    /// Holding the arrays keeps their identities from being reused.
-    done: HashMap<(usize, Layout), (Array, Num<'b>)>,
+    can_fail: bool,
+    /// The arrays that more than one thing refers to, since only those can be met again.
+    shared: Vec<(Array, Layout, Place)>,
 }
 
 /// How a node was reached.
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+pub(super) enum Use {
     /// It is being stored now.
     Target,
     /// Under a node that is computed for the first time.
@@ -40,37 +42,43 @@ enum Use {
     Repeat,
 }
 
-impl<'b> Fuser<'b, '_> {
+impl Fuser<'_> {
     /// The value of `array` at `layout.index(position)`.
-    fn value(&mut self, array: &Array, layout: &Layout, how: Use) -> Result<Num<'b>> {
-        let key = (array.identity(), layout.clone());
-        if let Some((_, value)) = self.done.get(&key) {
-            return Ok(*value);
+    fn value(&mut self, array: &Array, layout: &Layout, how: Use) -> Result<Place> {
+        let is_shared = array.references() > 1;
+        let same = |met: &&(Array, Layout, Place)| {
+            met.0.identity() == array.identity() && met.1 == *layout
+        };
+        if is_shared && let Some((.., place)) = self.shared.iter().find(same) {
+            return Ok(*place);
         }
-        let (builder, dtype) = (self.builder, array.dtype());
-        let value = match array.state() {
+        let dtype = array.dtype();
+        let place = match array.state() {
             State::Stored(buffer) => {
                 self.inputs.push(Input::Memory(Port::new(buffer, dtype, layout.clone())));
-                Num::parameter(builder, dtype)
+                self.tape.push(Term::Input(dtype))
             }
-            State::Constant(value) => Num::from_parts(dtype, |part| {
-                self.uniforms.push(value.bits[part]);
-                builder.uniform(dtype.class, self.uniforms.len() - 1)
-            }),
+            State::Constant(value) => {
+                self.uniforms.extend(value.parts());
+                self.tape.push(Term::Uniform(dtype))
+            }
             State::Positions => {
                 self.inputs.push(Input::Index(layout.clone()));
-                builder.parameter(Class::Uint64).into()
+                self.tape.push(Term::Input(Class::Uint64.into()))
             }
             State::Pending(pending) => match self.compute(array, &pending, layout, how)? {
-                Some(value) => value,
+                Some(place) => place,
                 None => {
+                    drop(pending);
                     array.buffer(self.device)?;
                     return self.value(array, layout, how);
                 }
             },
         };
-        self.done.insert(key, (array.clone(), value));
-        Ok(value)
+        if is_shared {
+            self.shared.push((array.clone(), layout.clone(), place));
+        }
+        Ok(place)
     }
 
     /// Computes a pending array in this kernel, or returns `None` if it is better stored first.
@@ -80,144 +88,95 @@ impl<'b> Fuser<'b, '_> {
         pending: &Pending,
         layout: &Layout,
         how: Use,
-    ) -> Result<Option<Num<'b>>> {
+    ) -> Result<Option<Place>> {
         let used_before = array.0.was_fused.load(Relaxed);
+        // Only shared arrays are marked, so the mark holds for all that is under them alone.
+        let repeated = used_before || (how == Use::Repeat && array.references() == 1);
         let wasteful = (used_before && how == Use::First)
             || layout.count() > array.count() + MAX_RECOMPUTED
             || self.names.len() > MAX_FUSED;
         if wasteful && !pending.free && how != Use::Target {
             return Ok(None);
         }
-        let placed = |operand: &Array| match &pending.recipe {
-            Recipe::View(view) => layout.then(view),
-            Recipe::Undo(_) => None,
-            _ if operand.count() == array.count() => Some(layout.clone()),
+        let below = if repeated { Use::Repeat } else { Use::First };
+        let (name, function) = match &pending.recipe {
+            Recipe::Operation(operation, dialect) => {
+                (operation.name, Function::Operation(operation, *dialect))
+            }
+            Recipe::Formula(name, formula) => (*name, Function::Formula(*formula)),
+            Recipe::View(view) => {
+                let both = layout.then(view);
+                return both.map(|both| self.value(&pending.operands[0], &both, below)).transpose();
+            }
+            Recipe::Take => {
+                let position = self.value(&pending.operands[0], layout, below)?;
+                let buffer = pending.operands[1].buffer(self.device)?;
+                self.tables.push(Table { buffer, class: array.dtype().class });
+                self.names.push("index");
+                return Ok(Some(self.tape.push(Term::Load(array.dtype(), position))));
+            }
+            Recipe::Undo(_) => return Ok(None),
+            Recipe::Lost(error) => return Err(error.clone()),
+        };
+        let placed = |operand: &Array| match operand.count() {
+            count if count == array.count() => Some(layout.clone()),
+            1 => Some(Layout::repeating(layout.count())),
             _ => layout.then(&Layout::expanding(operand.shape(), array.shape())),
         };
-        let Some(layouts) = pending.operands.iter().map(placed).collect::<Option<Vec<_>>>() else {
+        let Some(layouts) =
+            pending.operands.iter().map(placed).collect::<Option<SmallVec<[_; 2]>>>()
+        else {
             return Ok(None);
         };
-        let below = if used_before { Use::Repeat } else { Use::First };
-        let values = pending
-            .operands
-            .iter()
-            .zip(&layouts)
-            .map(|(operand, layout)| self.value(operand, layout, below));
-        let values = values.collect::<Result<Vec<_>>>()?;
-        Ok(Some(match pending.recipe {
-            Recipe::View(_) | Recipe::Undo(_) => values[0],
-            Recipe::Operation(operation, dialect) => {
-                self.names.push(operation.name);
-                operation.lower(&values, dialect)?
-            }
-            Recipe::Formula(name, formula) => {
-                self.names.push(name);
-                formula(&values)
-            }
-        }))
+        let mut places = SmallVec::new();
+        for (operand, layout) in pending.operands.iter().zip(&layouts) {
+            places.push(self.value(operand, layout, below)?);
+        }
+        self.names.push(name);
+        self.can_fail |= pending.is_risky;
+        Ok(Some(self.tape.push(Term::Apply(function, places))))
     }
 }
 
-/// A stream and the pending arrays that it computes on the way.
-pub struct Fused {
+/// A stream, and the arrays that it computes on the way and that others may want again.
+pub(super) struct Fused {
     pub stream: Stream,
-    computed: Vec<Array>,
+    shared: Vec<(Array, Layout, Place)>,
 }
 
 impl Fused {
+    pub fn new(device: &Arc<Device>, arrays: &[Array], how: Use) -> Result<Self> {
+        let count = arrays[0].count();
+        let mut fuser = Fuser {
+            device,
+            tape: Tape { terms: Vec::with_capacity(USUAL_NODES), ..Tape::default() },
+            inputs: Vec::new(),
+            uniforms: Vec::new(),
+            tables: Vec::new(),
+            names: Vec::with_capacity(USUAL_NODES),
+            can_fail: false,
+            shared: Vec::new(),
+        };
+        for array in arrays {
+            let place = fuser.value(array, &Layout::dense(count), how)?;
+            fuser.tape.results.push(place);
+        }
+        let Fuser { tape, inputs, uniforms, tables, names, can_fail, shared, .. } = fuser;
+        let stage = Stage { program: tape.program()?, uniforms, tables, is_safe: !can_fail };
+        Ok(Self {
+            stream: Stream { stages: vec![stage], ..Stream::over(names, count, inputs) },
+            shared,
+        })
+    }
+
     /// The stream, about to be run. An array that a later kernel needs again is then stored.
     pub fn into_stream(self) -> Stream {
-        self.computed.iter().for_each(|array| array.0.was_fused.store(true, Relaxed));
+        self.shared.iter().for_each(|(array, ..)| array.0.was_fused.store(true, Relaxed));
         self.stream
     }
 }
 
-fn fuse_as(device: &Arc<Device>, arrays: &[Array], how: Use) -> Result<Fused> {
-    let (builder, count) = (Builder::default(), arrays[0].count());
-    let mut fuser = Fuser {
-        device,
-        builder: &builder,
-        inputs: Vec::new(),
-        uniforms: Vec::new(),
-        names: Vec::new(),
-        done: HashMap::new(),
-    };
-    let mut results: Vec<Val> = Vec::new();
-    for array in arrays {
-        results.extend(fuser.value(array, &Layout::dense(count), how)?.parts());
-    }
-    let stage = Stage { uniforms: fuser.uniforms, ..builder.finish(&results).into() };
-    Ok(Fused {
-        stream: Stream {
-            names: fuser.names,
-            count,
-            inputs: fuser.inputs,
-            stages: vec![stage],
-            action: Action::Map,
-            outputs: Vec::new(),
-            numbering: None,
-        },
-        computed: fuser.done.into_values().map(|(array, _)| array).collect(),
-    })
-}
-
 /// A stream, as yet without outputs, whose items are the elements of some non-empty arrays of one count.
 pub fn fuse(device: &Arc<Device>, arrays: &[Array]) -> Result<Stream> {
-    fuse_as(device, arrays, Use::First).map(Fused::into_stream)
-}
-
-fn writing(device: &Arc<Device>, arrays: &[Array]) -> Result<Fused> {
-    let mut fused = fuse_as(device, arrays, Use::Target)?;
-    let port = |array: &Array| {
-        Ok(Port::dense(device.allocate(array.count() * array.dtype().bytes())?, array.dtype()))
-    };
-    fused.stream.outputs = arrays.iter().map(port).collect::<Result<_>>()?;
-    Ok(fused)
-}
-
-/// The step that would evaluate a non-empty array.
-pub fn writing_step(device: &Arc<Device>, array: &Array) -> Result<Step> {
-    Ok(Step::Stream(writing(device, std::slice::from_ref(array))?.stream))
-}
-
-/// Stores the arrays. Those of one count share a kernel.
-pub fn evaluate(device: &Arc<Device>, arrays: &[Array]) -> Result<()> {
-    let mut waiting = arrays.to_vec();
-    loop {
-        for array in &waiting {
-            if let Some(Pending { recipe: Recipe::Undo(places), operands, .. }) =
-                array.pending().as_deref()
-            {
-                *array.0.state.lock() =
-                    operands[0].copy_with(device, (operands[1].clone(), places.clone()))?.state();
-            }
-        }
-        waiting.retain(|array| !array.is_stored());
-        let Some(count) = waiting.first().map(Array::count) else { return Ok(()) };
-        let (mut batch, mut operations) = (Vec::<Array>::new(), 0);
-        for array in waiting.iter().filter(|array| array.count() == count) {
-            operations += Footprint::of(array).operations;
-            if !batch.is_empty() && (operations > MAX_OPERATIONS || batch.len() == MAX_OUTPUTS) {
-                break;
-            }
-            batch.push(array.clone());
-        }
-        let buffers = if count == 0 {
-            // No element is wanted, but what can fail is still checked.
-            let operands = batch
-                .iter()
-                .filter_map(Array::pending)
-                .flat_map(|pending| pending.operands.clone());
-            evaluate(device, &operands.filter(Array::can_fail).collect::<Vec<_>>())?;
-            vec![device.allocate(0)?; batch.len()]
-        } else {
-            let stream = writing(device, &batch)?.into_stream();
-            let buffers = stream.outputs.iter().map(|port| port.buffer.clone()).collect();
-            device.run(&device.tiled(stream).into_iter().map(Step::Stream).collect::<Vec<_>>())?;
-            buffers
-        };
-        for (array, buffer) in batch.iter().zip(buffers) {
-            *array.0.state.lock() = State::Stored(buffer);
-        }
-    }
+    Fused::new(device, arrays, Use::First).map(Fused::into_stream)
 }

@@ -3,20 +3,36 @@
 
 mod footprint;
 mod fuse;
+mod region;
+mod slices;
+mod storing;
+mod tape;
 mod update;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
+use smallvec::{SmallVec, smallvec};
 
 use self::footprint::Footprint;
-pub use self::fuse::{evaluate, fuse, writing_step};
+pub use self::fuse::fuse;
+pub use self::slices::release_sources;
+pub use self::storing::{evaluate, writing_step};
+pub use self::tape::{load, store};
+pub use self::update::Places;
 use crate::backend::{Buffer, Device};
-use crate::error::Result;
-use crate::ir::Builder;
-use crate::ops::{Num, Operation};
+use crate::error::{Error, Result};
+use crate::ops::{Num, Operation, Typing};
+use crate::runtime::memo::Memo;
 use crate::types::{Axis, Class, DType, Dialect, Layout, Scalar, Shape};
+
+/// An expansion of operands this many times smaller than itself, by an operation of at most this
+/// weight, costs less to compute again than to store and read.
+const FREE_EXPANSION: usize = 16;
+const FREE_WEIGHT: usize = 4;
+
+pub type Operands = SmallVec<[Array; 2]>;
 
 /// An array on the device. It is a value: nothing changes its elements.
 #[derive(Clone)]
@@ -30,6 +46,8 @@ struct Node {
     was_fused: AtomicBool,
     /// The array whose buffer this one took over.
     older: OnceLock<Weak<Node>>,
+    /// Its small views, which `slices` stores when they would cost more than their size.
+    slices: Mutex<Vec<Weak<Node>>>,
 }
 
 #[derive(Clone)]
@@ -43,9 +61,12 @@ enum State {
 
 struct Pending {
     recipe: Recipe,
-    operands: Vec<Array>,
+    operands: Operands,
     /// An upper bound, since shared operands count once for each use.
     footprint: Footprint,
+    /// Whether its own recipe can fail for some element.
+    is_risky: bool,
+    /// Whether that, or what is pending under it, can.
     can_fail: bool,
     /// Whether it is no dearer to recompute than to read, so that storing it never pays.
     free: bool,
@@ -59,8 +80,25 @@ enum Recipe {
     Formula(&'static str, Formula),
     /// The operand's elements, in the order that the layout picks them.
     View(Layout),
+    /// The elements of the second operand, which is stored, at the positions in the first.
+    Take,
     /// The first operand, with the second written back over these places.
-    Undo(Layout),
+    Undo(Places),
+    /// The device failed while writing over its only copy.
+    Lost(Error),
+}
+
+impl Pending {
+    fn state(
+        recipe: Recipe,
+        operands: Operands,
+        footprint: Footprint,
+        is_risky: bool,
+        free: bool,
+    ) -> State {
+        let can_fail = is_risky || operands.iter().any(Array::can_fail);
+        State::Pending(Arc::new(Self { recipe, operands, footprint, is_risky, can_fail, free }))
+    }
 }
 
 impl Array {
@@ -71,6 +109,7 @@ impl Array {
             state: Mutex::new(state),
             was_fused: false.into(),
             older: OnceLock::new(),
+            slices: Mutex::default(),
         }))
     }
 
@@ -150,27 +189,36 @@ impl Array {
 
     /// The value of every element, if it is known without a kernel.
     pub fn constant(&self) -> Option<Scalar> {
-        if let State::Constant(value) = self.state() { Some(value) } else { None }
+        if let State::Constant(value) = *self.0.state.lock() { Some(value) } else { None }
     }
 
     pub fn is_stored(&self) -> bool {
-        matches!(self.state(), State::Stored(_))
+        matches!(*self.0.state.lock(), State::Stored(_))
     }
 
     fn state(&self) -> State {
         self.0.state.lock().clone()
     }
 
+    /// The old state is dropped with no lock held.
+    fn set_state(&self, state: State) {
+        let _old = std::mem::replace(&mut *self.0.state.lock(), state);
+    }
+
     fn pending(&self) -> Option<Arc<Pending>> {
-        if let State::Pending(pending) = self.state() { Some(pending) } else { None }
+        if let State::Pending(pending) = &*self.0.state.lock() {
+            Some(pending.clone())
+        } else {
+            None
+        }
     }
 
     fn can_fail(&self) -> bool {
-        self.pending().is_some_and(|pending| pending.can_fail)
+        matches!(&*self.0.state.lock(), State::Pending(pending) if pending.can_fail)
     }
 
     fn is_free(&self) -> bool {
-        self.pending().is_none_or(|pending| pending.free)
+        !matches!(&*self.0.state.lock(), State::Pending(pending) if !pending.free)
     }
 
     fn identity(&self) -> usize {
@@ -192,19 +240,13 @@ impl Array {
         device: &Arc<Device>,
         operation: &'static Operation,
         dialect: Dialect,
-        operands: Vec<Array>,
+        operands: Operands,
     ) -> Result<Self> {
-        let typing =
-            operation.typing(&operands.iter().map(Array::dtype).collect::<Vec<_>>(), dialect)?;
+        let last = &operands[operands.len() - 1];
+        let mut typing = operation.typing(&[operands[0].dtype(), last.dtype()], dialect)?;
+        typing.can_fail = typing.can_fail && !last.constant().is_some_and(operation.is_safe_with);
         let shape = common_shape(&operands).map_err(|error| error.within(operation.name))?;
-        Self::record(
-            device,
-            Recipe::Operation(operation, dialect),
-            operands,
-            typing.result,
-            shape,
-            typing.can_fail,
-        )
+        Self::record(device, Recipe::Operation(operation, dialect), operands, typing, shape)
     }
 
     /// Records a formula, with implicit expansion.
@@ -212,54 +254,63 @@ impl Array {
         device: &Arc<Device>,
         name: &'static str,
         formula: Formula,
-        operands: Vec<Array>,
+        operands: Operands,
     ) -> Result<Self> {
-        let builder = Builder::default();
-        let dtype = formula(
-            &operands
-                .iter()
-                .map(|operand| Num::parameter(&builder, operand.dtype()))
-                .collect::<Vec<_>>(),
-        )
-        .dtype();
+        static KNOWN: Memo<(usize, SmallVec<[DType; 12]>), Typing> = Memo::new();
+        let key = (formula as usize, operands.iter().map(Array::dtype).collect());
+        let typing = KNOWN.get_or(&key, || Typing::of(&key.1, |operands| Ok(formula(operands))))?;
         let shape = common_shape(&operands).map_err(|error| error.within(name))?;
-        Self::record(
-            device,
-            Recipe::Formula(name, formula),
-            operands,
-            dtype,
-            shape,
-            builder.finish(&[]).can_fail(),
-        )
+        Self::record(device, Recipe::Formula(name, formula), operands, typing, shape)
+    }
+
+    /// The elements at some positions from 0, read by the kernel that needs them. Past the end is 0.
+    pub fn taken(&self, device: &Arc<Device>, positions: &Array) -> Result<Self> {
+        self.buffer(device)?;
+        let typing = Typing { result: self.dtype(), can_fail: false, weight: usize::MAX };
+        let operands = smallvec![positions.clone(), self.clone()];
+        Self::record(device, Recipe::Take, operands, typing, positions.shape().clone())
     }
 
     fn record(
         device: &Arc<Device>,
         recipe: Recipe,
-        operands: Vec<Array>,
-        dtype: DType,
+        operands: Operands,
+        typing: Typing,
         shape: Shape,
-        can_fail: bool,
     ) -> Result<Self> {
         let footprint = Footprint::within_limits(device, &operands)?;
-        let can_fail = can_fail || operands.iter().any(Array::can_fail);
-        let pending = Pending { recipe, operands, footprint, can_fail, free: false };
-        Ok(Self::new(dtype, shape, State::Pending(Arc::new(pending))))
+        let expands = |operand: &Array| {
+            operand.count() * FREE_EXPANSION <= shape.count() && operand.is_free()
+        };
+        let free = typing.weight <= FREE_WEIGHT && !typing.can_fail && operands.iter().all(expands);
+        let state = Pending::state(recipe, operands, footprint, typing.can_fail, free);
+        Ok(Self::new(typing.result, shape, state))
     }
 
     /// The elements that `layout` picks. A selection evaluates its source, so that every element
     /// is checked and a stencil in a loop does not compute each value many times.
     pub fn view(&self, device: &Arc<Device>, layout: Layout, shape: Shape) -> Result<Self> {
-        if shape == *self.shape() && layout == Layout::dense(self.count()) {
+        if shape == *self.shape() && layout.is_dense(self.count()) {
             return Ok(self.clone());
         }
         let distinct: usize =
             layout.axes().iter().filter(|axis| axis.stride != 0).map(|axis| axis.extent).product();
-        if distinct < self.count() && !self.is_free() {
-            self.buffer(device)?;
+        if distinct < self.count() {
+            if !self.is_free() {
+                self.buffer(device)?;
+            } else if let Some(pending) = self.pending()
+                && let Recipe::View(own) = &pending.recipe
+                && pending.operands[0].is_stored()
+                && let Some(both) = layout.then(own)
+            {
+                // So that the stored array knows this slice as its own.
+                return pending.operands[0].view(device, both, shape);
+            }
         }
         Footprint::within_limits(device, std::slice::from_ref(self))?;
-        Ok(self.rearranged(layout, shape))
+        let view = self.rearranged(layout, shape);
+        self.note_slice(device, &view);
+        Ok(view)
     }
 
     /// The same elements in another shape of the same count.
@@ -303,17 +354,16 @@ impl Array {
         assert_eq!(layout.count(), shape.count());
         let state = match self.state() {
             State::Constant(value) => State::Constant(value),
-            State::Stored(buffer) if layout == Layout::dense(self.count()) => State::Stored(buffer),
+            State::Stored(buffer) if layout.is_dense(self.count()) => State::Stored(buffer),
             _ => {
-                let operands = vec![self.clone()];
-                let footprint = Footprint::estimate(&operands);
-                State::Pending(Arc::new(Pending {
-                    recipe: Recipe::View(layout),
-                    operands,
+                let footprint = Footprint::estimate(std::slice::from_ref(self));
+                Pending::state(
+                    Recipe::View(layout),
+                    smallvec![self.clone()],
                     footprint,
-                    can_fail: self.can_fail(),
-                    free: self.is_free(),
-                }))
+                    false,
+                    self.is_free(),
+                )
             }
         };
         Self::new(self.dtype(), shape, state)
@@ -322,5 +372,6 @@ impl Array {
 
 /// The shape to which all of the arrays expand.
 pub fn common_shape(arrays: &[Array]) -> Result<Shape> {
-    arrays.iter().try_fold(Shape::scalar(), |shape, array| shape.expanded_with(array.shape()))
+    let Some((first, rest)) = arrays.split_first() else { return Ok(Shape::scalar()) };
+    rest.iter().try_fold(first.shape().clone(), |shape, array| shape.expanded_with(array.shape()))
 }

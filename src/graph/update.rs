@@ -1,18 +1,26 @@
 //! Arrays written piece by piece, and assignment without a copy.
 //!
-//! M code cannot see whether `y` is shared when it assigns to `y(i)`. So a small assignment
-//! overwrites the buffer, and the old array becomes a recipe that undoes the change. Usually the
-//! old array is dropped next, and the recipe is never run.
+//! An array that is being replaced, and that nothing else refers to, is simply overwritten. But M
+//! code cannot see whether `y` is shared when it assigns to `y(i)`. There a small assignment
+//! overwrites the buffer too, and the old array becomes a recipe that undoes the change. Usually
+//! the old array is dropped next, and the recipe is never run.
 
 use std::sync::Arc;
 
-use super::footprint::Footprint;
-use super::{Array, Pending, Recipe, State, fuse};
-use crate::backend::{Buffer, Device, Port, Step};
-use crate::error::Result;
-use crate::types::{DType, Layout, Shape};
+use smallvec::smallvec;
 
-/// In place only if the piece is at most the array divided by this; else a copy costs no more.
+use super::footprint::Footprint;
+use super::storing::{is_sure_and_short, overwrite, steps_of};
+use super::{Array, Pending, Recipe, State, fuse, region, store};
+use crate::backend::{Buffer, Device, Port, Stage, Step, Stream, Table};
+use crate::error::Result;
+use crate::ir::{Builder, Program};
+use crate::ops::Num;
+use crate::runtime::counters::COPIED_BYTES;
+use crate::runtime::memo::Memo;
+use crate::types::{Class, DType, Layout, Shape};
+
+/// An undo is kept only if the piece is at most the array divided by this; else a copy costs no more.
 const PIECE_SHARE: usize = 4;
 /// Older versions that are still alive hang on the newest in a chain, which a copy ends.
 const MAX_LIVE_VERSIONS: usize = 8;
@@ -22,29 +30,48 @@ const STEPS_AT_ONCE: usize = 256;
 /// An array, and the places that its elements go to.
 pub type Piece = (Array, Layout);
 
-fn write(
+/// Where the values of an assignment go. No two of the places are the same.
+#[derive(Clone)]
+pub enum Places {
+    Regular(Layout),
+    /// `uint64` positions. One that is past the end is skipped.
+    Listed(Array),
+}
+
+/// The stream that writes some values, of which there is at least one.
+fn writing(
     device: &Arc<Device>,
     name: &'static str,
     target: &Buffer,
-    pieces: &[Piece],
-) -> Result<()> {
-    for group in pieces.chunks(STEPS_AT_ONCE) {
-        let mut steps = Vec::new();
-        for (piece, layout) in group {
-            if piece.count() == 0 {
-                piece.buffer(device)?;
-                continue;
-            }
-            let mut stream = fuse(device, std::slice::from_ref(piece))?;
-            stream.names.push(name);
-            stream.outputs.push(Port::new(target.clone(), piece.dtype(), layout.clone()));
-            steps.extend(device.tiled(stream).into_iter().map(Step::Stream));
+    places: &Places,
+    values: &Array,
+) -> Result<Stream> {
+    let dtype = values.dtype();
+    let mut stream = match places {
+        Places::Regular(layout) => Stream {
+            outputs: vec![Port::new(target.clone(), dtype, layout.clone())],
+            ..fuse(device, std::slice::from_ref(values))?
+        },
+        Places::Listed(positions) => {
+            let mut stream = fuse(device, &[positions.clone(), values.clone()])?;
+            let tables = vec![Table { buffer: target.clone(), class: dtype.class }];
+            stream.stages.push(Stage { tables, ..scattering(dtype)?.into() });
+            stream
         }
-        if !steps.is_empty() {
-            device.run(&steps)?;
-        }
-    }
-    Ok(())
+    };
+    stream.names.push(name);
+    Ok(stream)
+}
+
+/// Stores its second parameter in its table, at its first.
+fn scattering(dtype: DType) -> Result<Arc<Program>> {
+    static KNOWN: Memo<DType, Arc<Program>> = Memo::new();
+    KNOWN.get_or(&dtype, || {
+        let builder = Builder::default();
+        let position = builder.parameter(Class::Uint64);
+        store(0, position, Num::parameter(&builder, dtype));
+        Ok(Arc::new(builder.finish(&[])))
+    })
 }
 
 impl Array {
@@ -57,45 +84,115 @@ impl Array {
         pieces: &[Piece],
     ) -> Result<Self> {
         let buffer = device.allocate(shape.count() * dtype.bytes())?;
-        write(device, name, &buffer, pieces)?;
+        for group in pieces.chunks(STEPS_AT_ONCE) {
+            let mut steps: Vec<Step> = Vec::new();
+            for (piece, layout) in group {
+                if piece.count() == 0 {
+                    piece.buffer(device)?;
+                    continue;
+                }
+                let places = Places::Regular(layout.clone());
+                steps.extend(steps_of(device, writing(device, name, &buffer, &places, piece)?));
+            }
+            if !steps.is_empty() {
+                device.run(&steps)?;
+            }
+        }
         Ok(Self::stored(buffer, dtype, shape))
     }
 
-    /// This array with a piece of its type written over it. No two of the places are the same.
-    pub fn updated(&self, device: &Arc<Device>, piece: Piece) -> Result<Self> {
-        if piece.0.count() * PIECE_SHARE <= self.count() && self.live_versions() < MAX_LIVE_VERSIONS
-        {
-            let (buffer, shape) = (self.buffer(device)?, piece.0.shape().clone());
-            // The piece may read this array, and must not fail half way.
-            let saved = self.view(device, piece.1.clone(), shape)?;
-            super::evaluate(device, &[piece.0.clone(), saved.clone()])?;
-            // The two references are the array's and ours.
-            if buffer.is_shared_by(2) {
-                let newer = Self::stored(buffer.clone(), self.dtype(), self.shape().clone());
-                newer.0.older.get_or_init(|| Arc::downgrade(&self.0));
-                let operands = vec![newer.clone(), saved];
-                let undo = Pending {
-                    recipe: Recipe::Undo(piece.1.clone()),
-                    footprint: Footprint::estimate(&operands),
-                    operands,
-                    can_fail: false,
-                    free: false,
-                };
-                *self.0.state.lock() = State::Pending(Arc::new(undo));
-                return write(device, "subsasgn", &buffer, &[piece]).map(|()| newer);
-            }
-        }
-        self.copy_with(device, piece)
+    fn is_small_part(&self, count: usize) -> bool {
+        count * PIECE_SHARE <= self.count() && self.live_versions() < MAX_LIVE_VERSIONS
     }
 
-    pub(super) fn copy_with(&self, device: &Arc<Device>, piece: Piece) -> Result<Self> {
-        Self::assemble(
-            device,
-            "subsasgn",
-            self.dtype(),
-            self.shape().clone(),
-            &[(self.clone(), Layout::dense(self.count())), piece],
-        )
+    /// Stores values that could fail or that read this array, if `count` of its places are about
+    /// to be overwritten. It comes before any conversion, which would leave the original pending.
+    pub fn prepare_update(
+        &self,
+        device: &Arc<Device>,
+        values: &Array,
+        count: usize,
+        replacing: bool,
+    ) -> Result<()> {
+        if !(replacing || self.is_small_part(count)) {
+            return Ok(());
+        }
+        let own = self.buffer(device)?;
+        let reads = |member: &region::Member| matches!(&*member.array.0.state.lock(), State::Stored(buffer) if buffer.is(&own));
+        if values.pending().is_some()
+            && (values.can_fail()
+                || region::members(std::slice::from_ref(values)).iter().any(reads))
+        {
+            drop(own);
+            values.buffer(device)?;
+        }
+        Ok(())
+    }
+
+    /// This array with some values of its type written over it. If the caller is `replacing` the
+    /// array, it has two references to it, and uses neither again.
+    pub fn updated(
+        &self,
+        device: &Arc<Device>,
+        places: &Places,
+        values: &Array,
+        replacing: bool,
+    ) -> Result<Self> {
+        let is_small = self.is_small_part(values.count());
+        if !(replacing || is_small) {
+            return self.copy_with(device, places, values);
+        }
+        if let Places::Listed(positions) = places {
+            positions.buffer(device)?;
+        }
+        let buffer = self.buffer(device)?;
+        self.store_slices(device)?;
+        // Of the buffer's two references, one is the array's and one is ours.
+        if replacing && self.references() == 2 && buffer.is_shared_by(2) {
+            let stream = writing(device, "subsasgn", &buffer, places, values)?;
+            if is_sure_and_short(&stream) {
+                return overwrite(device, &steps_of(device, stream), self).map(|()| self.clone());
+            }
+        }
+        if !(is_small && buffer.is_shared_by(2)) {
+            return self.copy_with(device, places, values);
+        }
+        let saved = match places {
+            Places::Regular(layout) => self.rearranged(layout.clone(), values.shape().clone()),
+            Places::Listed(positions) => self.taken(device, positions)?,
+        };
+        saved.buffer(device)?;
+        let steps = steps_of(device, writing(device, "subsasgn", &buffer, places, values)?);
+        let newer = Self::stored(buffer, self.dtype(), self.shape().clone());
+        newer.0.older.get_or_init(|| Arc::downgrade(&self.0));
+        let operands = smallvec![newer.clone(), saved];
+        let footprint = Footprint::estimate(&operands);
+        self.set_state(Pending::state(
+            Recipe::Undo(places.clone()),
+            operands,
+            footprint,
+            false,
+            false,
+        ));
+        device.run(&steps).map(|()| newer)
+    }
+
+    pub(super) fn copy_with(
+        &self,
+        device: &Arc<Device>,
+        places: &Places,
+        values: &Array,
+    ) -> Result<Self> {
+        let (target, all) =
+            (device.allocate(self.bytes())?, Places::Regular(Layout::dense(self.count())));
+        let mut steps = Vec::new();
+        if values.count() < self.count() || matches!(places, Places::Listed(_)) || self.can_fail() {
+            COPIED_BYTES.add(if self.constant().is_none() { self.bytes() } else { 0 });
+            steps = steps_of(device, writing(device, "subsasgn", &target, &all, self)?);
+        }
+        steps.extend(steps_of(device, writing(device, "subsasgn", &target, places, values)?));
+        device.run(&steps)?;
+        Ok(Self::stored(target, self.dtype(), self.shape().clone()))
     }
 
     fn live_versions(&self) -> usize {

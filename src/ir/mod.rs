@@ -9,7 +9,7 @@ mod primitive;
 mod prune;
 mod value;
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 pub use builder::{Builder, Var};
 pub use primitive::Primitive;
@@ -174,7 +174,18 @@ impl Program {
 
 /// A 128-bit hash, wide enough to stand for the value itself.
 pub fn fingerprint(value: &impl Hash) -> u128 {
-    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-    value.hash(&mut hasher);
-    hasher.digest128()
+    /// Hashing one run of bytes is several times faster than hashing many small fields.
+    struct Bytes(Vec<u8>);
+    impl Hasher for Bytes {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.extend_from_slice(bytes);
+        }
+
+        fn finish(&self) -> u64 {
+            xxhash_rust::xxh3::xxh3_64(&self.0)
+        }
+    }
+    let mut bytes = Bytes(Vec::with_capacity(1000));
+    value.hash(&mut bytes);
+    xxhash_rust::xxh3::xxh3_128(&bytes.0)
 }

@@ -84,6 +84,9 @@ primitives! {
     /// Skips NaN, as does `Max`.
     Min(a, b), 1, "wm_min($0, $1)", { float: if b < a || a.is_nan() { b } else { a }, integer: a.min(b) }
     Max(a, b), 1, "wm_max($0, $1)", { float: if b > a || a.is_nan() { b } else { a }, integer: a.max(b) }
+    /// As `Min` and `Max` of floats, and of two zeros they keep the first. A GPU's own need not.
+    FirstMin(a, b), 2, "(($1 < $0) | ($0 != $0) ? $1 : $0)", { float: if b < a || a.is_nan() { b } else { a } }
+    FirstMax(a, b), 2, "(($1 > $0) | ($0 != $0) ? $1 : $0)", { float: if b > a || a.is_nan() { b } else { a } }
 
     /// Saturates on integers, as does the arithmetic below it.
     Negate(a), 1, "wm_negate($0)", { float: -a, integer: T::saturating_sub(0, a) }

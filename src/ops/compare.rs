@@ -105,7 +105,9 @@ pub(super) fn extreme<'b>(call: &Call<'b>, end: Extreme) -> Result<Num<'b>> {
         _ => call.x.dtype().arithmetic_with(call.y.dtype())?.class,
     };
     if call.x.im.or(call.y.im).is_none() {
-        return Ok(end.pick(call.x.re.to(class), call.y.re.to(class)).into());
+        let (x, y) = (call.x.re.to(class), call.y.re.to(class));
+        let first = if end == Extreme::Least { Primitive::FirstMin } else { Primitive::FirstMax };
+        return Ok(if class.is_float() { x.with(first, y) } else { end.pick(x, y) }.into());
     }
     call.x.dtype().arithmetic_with(call.y.dtype())?;
     let (x, y) = (call.x.to(class), call.y.to(class));

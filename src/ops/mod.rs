@@ -10,17 +10,17 @@ pub mod power;
 mod table;
 pub mod wide;
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 pub use number::{Local, Num};
 pub use table::OPERATIONS;
 
 use crate::error::{ErrorKind, Result, fail, quoted};
 use crate::ir::{Builder, Val};
-use crate::types::{DType, Dialect};
+use crate::runtime::memo::Memo;
+use crate::types::{DType, Dialect, Scalar};
 
 /// An elementwise function of one or two operands.
 pub struct Operation {
@@ -29,6 +29,8 @@ pub struct Operation {
     /// The first line of its help.
     pub summary: &'static str,
     lower: for<'b> fn(&Call<'b>) -> Result<Num<'b>>,
+    /// Whether no element can fail, given that the last operand is this number.
+    pub is_safe_with: fn(Scalar) -> bool,
 }
 
 /// One use of an operation. With one operand, `y` repeats `x`.
@@ -44,11 +46,27 @@ struct Call<'b> {
 pub struct Typing {
     pub result: DType,
     pub can_fail: bool,
+    pub weight: usize,
+}
+
+impl Typing {
+    /// Found by writing the function out once for these types.
+    pub fn of(
+        operands: &[DType],
+        write: impl for<'b> FnOnce(&[Num<'b>]) -> Result<Num<'b>>,
+    ) -> Result<Self> {
+        let builder = Builder::default();
+        let operands: Vec<Num> =
+            operands.iter().map(|&dtype| Num::parameter(&builder, dtype)).collect();
+        let result = write(&operands)?.dtype();
+        let program = builder.finish(&[]);
+        Ok(Self { result, can_fail: program.can_fail(), weight: program.weight })
+    }
 }
 
 pub fn find(name: &str, arity: usize) -> Option<&'static Operation> {
-    static INDEX: LazyLock<HashMap<&str, [Option<&Operation>; 2]>> = LazyLock::new(|| {
-        let mut index = HashMap::<_, [_; 2]>::new();
+    static INDEX: LazyLock<FxHashMap<&str, [Option<&Operation>; 2]>> = LazyLock::new(|| {
+        let mut index = FxHashMap::<_, [_; 2]>::default();
         for operation in OPERATIONS {
             index.entry(operation.name).or_default()[operation.arity - 1] = Some(operation);
         }
@@ -71,22 +89,13 @@ impl Operation {
         (self.lower)(&call).map_err(|error| error.within(self.name))
     }
 
-    /// The type rule, found by lowering the operation once for these types.
     pub fn typing(&'static self, operands: &[DType], dialect: Dialect) -> Result<Typing> {
-        type Key = (usize, [DType; 2], Dialect);
-        static KNOWN: LazyLock<Mutex<HashMap<Key, Typing>>> = LazyLock::new(Mutex::default);
+        static KNOWN: Memo<(usize, [DType; 2], Dialect), Typing> = Memo::new();
         let key =
             (std::ptr::from_ref(self).addr(), [operands[0], operands[self.arity - 1]], dialect);
-        if let Some(&typing) = KNOWN.lock().get(&key) {
-            return Ok(typing);
-        }
-        let builder = Builder::default();
-        let operands: Vec<Num> =
-            operands.iter().map(|&dtype| Num::parameter(&builder, dtype)).collect();
-        let result = self.lower(&operands, dialect)?.dtype();
-        let typing = Typing { result, can_fail: builder.finish(&[]).can_fail() };
-        KNOWN.lock().insert(key, typing);
-        Ok(typing)
+        KNOWN.get_or(&key, || {
+            Typing::of(&operands[..self.arity], |operands| self.lower(operands, dialect))
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Call, Local, Num, complex};
 use crate::error::{ErrorKind, Result};
 use crate::ir::{Primitive, Repeat, Val};
 use crate::types::Class::{self, Double, Single, Uint64};
+use crate::types::Scalar;
 
 pub(super) fn power<'b>(call: &Call<'b>) -> Result<Num<'b>> {
     let (x, y) = (call.x, call.y);
@@ -20,6 +21,11 @@ pub(super) fn power<'b>(call: &Call<'b>) -> Result<Num<'b>> {
         class if dtype.complex => complex_power(x.widen(dtype), y.to(class)),
         class => real_power(call.name, x.re.to(class), y.re).into(),
     })
+}
+
+/// Whether a real base has a real power, whatever its sign.
+pub(super) fn is_whole(exponent: Scalar) -> bool {
+    exponent.to_f64().fract() == 0.0
 }
 
 fn is_odd(whole: Val) -> Val {

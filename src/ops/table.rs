@@ -8,16 +8,20 @@ use super::maths::{self, degrees, function, of_reciprocal, over, real_function, 
 use super::{Call, Num, Operation, bits, power};
 use crate::error::Result;
 use crate::ir::{Primitive as P, Val};
-use crate::types::Class;
+use crate::types::{Class, Scalar};
 
 fn logic<'b>(call: &Call<'b>, primitive: P) -> Result<Num<'b>> {
     Ok(call.x.truth(call.name).with(primitive, call.y.truth(call.name)).into())
 }
 
+fn never(_: Scalar) -> bool {
+    false
+}
+
 macro_rules! operations {
-    ($($name:literal / $arity:literal, $summary:literal, $lower:expr;)*) => {
+    ($($name:literal / $arity:literal, $summary:literal, $lower:expr $(, safe with $safe:expr)?;)*) => {
         pub static OPERATIONS: &[Operation] =
-            &[$(Operation { name: $name, arity: $arity, summary: $summary, lower: $lower }),*];
+            &[$(Operation { name: $name, arity: $arity, summary: $summary, lower: $lower, is_safe_with: [$($safe,)? never][0] }),*];
     };
 }
 
@@ -27,8 +31,8 @@ operations! {
     "times"/2, "Product, A .* B", |c| mixed(Operator::Multiply, c.x, c.y);
     "rdivide"/2, "Quotient, A ./ B", |c| mixed(Operator::Divide, c.x, c.y);
     "ldivide"/2, "Left quotient, A .\\ B", |c| mixed(Operator::Divide, c.y, c.x);
-    "power"/2, "Power, A .^ B", power::power;
-    "realpow"/2, "Power of real arrays", |c| c.reals().and_then(|_| power::power(c));
+    "power"/2, "Power, A .^ B", power::power, safe with power::is_whole;
+    "realpow"/2, "Power of real arrays", |c| c.reals().and_then(|_| power::power(c)), safe with power::is_whole;
     "uminus"/1, "Negation, -A", |c| Ok(-c.x.numeric());
     "uplus"/1, "Unary plus, +A", |c| Ok(c.x.numeric());
     "mod"/2, "Remainder with the divisor's sign", arithmetic::modulo;

@@ -66,3 +66,7 @@ pub fn set_log(text: String) {
 pub fn log() -> String {
     LOG.lock().clone()
 }
+
+pub fn has_notices() -> bool {
+    !NOTICES.lock().is_empty()
+}

@@ -28,8 +28,12 @@ pub static LIVE_BYTES: Counter = Counter::new();
 pub static ALLOCATED_BYTES: Counter = Counter::new();
 pub static UPLOADED_BYTES: Counter = Counter::new();
 pub static DOWNLOADED_BYTES: Counter = Counter::new();
+/// Of whole arrays that were copied in order to change a part.
+pub static COPIED_BYTES: Counter = Counter::new();
 pub static HOST_FALLBACKS: Counter = Counter::new();
-/// Time inside kernels. It advances only while `Settings::time_kernels` is on.
+/// Time inside kernels. It advances only while `Settings::times_kernels`.
 pub static KERNEL_NANOSECONDS: Counter = Counter::new();
 /// Time inside uploads and downloads.
 pub static TRANSFER_NANOSECONDS: Counter = Counter::new();
+/// The time that the host waited for those kernels.
+pub static WAITED_NANOSECONDS: Counter = Counter::new();

@@ -3,7 +3,9 @@
 pub mod console;
 pub mod counters;
 pub mod host_memory;
+pub mod memo;
 pub mod process;
+pub mod profile;
 pub mod settings;
 pub mod threads;
 pub mod watch;

@@ -1,6 +1,7 @@
 //! Lets Ctrl-C and the `Timeout` setting stop long work.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -8,6 +9,21 @@ use super::settings;
 use crate::error::{Result, error, fail};
 
 static INTERRUPTED: OnceLock<fn() -> bool> = OnceLock::new();
+
+static SHIELDED: AtomicBool = AtomicBool::new(false);
+
+/// Runs short work that would spoil an array if it stopped half way.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    struct Lower;
+    impl Drop for Lower {
+        fn drop(&mut self) {
+            SHIELDED.store(false, Relaxed);
+        }
+    }
+    let _lower = Lower;
+    SHIELDED.store(true, Relaxed);
+    work()
+}
 
 /// Sets how to ask whether the user has pressed Ctrl-C. Any thread may ask.
 pub fn listen_to(interrupted: fn() -> bool) {
@@ -24,13 +40,13 @@ pub fn check_interrupt() -> Result<()> {
 /// The clock of one evaluation.
 #[derive(Clone, Copy)]
 pub struct Watch {
-    start: Instant,
-    timeout: Option<Duration>,
+    /// When it started and how long it may take, if there is a limit.
+    limit: Option<(Instant, Duration)>,
 }
 
 impl Watch {
     pub fn start() -> Self {
-        Self { start: Instant::now(), timeout: settings::current().timeout }
+        Self { limit: settings::current().timeout.map(|timeout| (Instant::now(), timeout)) }
     }
 
     /// Runs another library's code, which cannot be stopped. Work on many bytes gets a thread of
@@ -60,7 +76,11 @@ impl Watch {
 
     /// Fails if the work should stop.
     pub fn check(&self) -> Result<()> {
-        if let Some(timeout) = self.timeout.filter(|&timeout| self.start.elapsed() > timeout) {
+        if SHIELDED.load(Relaxed) {
+            return Ok(());
+        }
+        if let Some((_, timeout)) = self.limit.filter(|(start, timeout)| start.elapsed() > *timeout)
+        {
             fail!(
                 Timeout,
                 "stopped after {} s. Look for an endless loop, or raise warpmex.config('Timeout').",

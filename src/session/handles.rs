@@ -1,28 +1,29 @@
 //! The table behind callers' arrays and kernels. A handle is never a pointer and never reused, so
 //! one that is old, or was saved by another process, names nothing.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::engine::{Array, UserKernel};
 use crate::error::{Error, Result, error};
 use crate::types::{Class, Shape};
 
-/// Marks a 1x3 `uint64` as a handle. MATLAB's class has it too.
+/// Marks a 1x3 `uint64` as a handle. The classes have it too.
 pub const MARK: u64 = 0x7761_7270_6d65_7800;
 
 /// The mark, the process's tag and a serial number. C has the serial number alone.
 pub type Handle = [u64; 3];
 
 /// What `warpArray()` holds: the 0x0 double, which needs no entry.
-pub const EMPTY: Handle = [MARK, 0, 0];
+const EMPTY: Handle = [MARK, 0, 0];
 
 pub struct Handles {
     tag: u64,
     issued: u64,
-    arrays: HashMap<Handle, Array>,
-    kernels: HashMap<Handle, Arc<UserKernel>>,
+    arrays: FxHashMap<Handle, Array>,
+    kernels: FxHashMap<Handle, Arc<UserKernel>>,
 }
 
 impl Handles {
@@ -30,8 +31,8 @@ impl Handles {
         Self {
             tag: RandomState::new().hash_one(std::process::id()),
             issued: 0,
-            arrays: HashMap::new(),
-            kernels: HashMap::new(),
+            arrays: FxHashMap::default(),
+            kernels: FxHashMap::default(),
         }
     }
 
@@ -106,11 +107,11 @@ impl Handles {
     }
 
     pub(super) fn clear_arrays(&mut self) {
-        self.arrays = HashMap::new();
+        self.arrays = FxHashMap::default();
     }
 
     pub(super) fn clear(&mut self) {
         self.clear_arrays();
-        self.kernels = HashMap::new();
+        self.kernels = FxHashMap::default();
     }
 }

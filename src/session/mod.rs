@@ -8,11 +8,11 @@ use std::sync::{LazyLock, Once};
 
 use parking_lot::Mutex;
 
-pub use self::handles::{EMPTY, Handle, Handles, MARK};
+pub use self::handles::{Handle, Handles, MARK};
 use crate::backend::release_lent_memory;
 use crate::engine::{Array, Choice, Engine, Functions, saved_words};
 use crate::error::{Result, error};
-use crate::runtime::console;
+use crate::runtime::{console, profile, settings};
 use crate::types::Dialect;
 
 /// What the class's constructor has found out about a host that is Octave.
@@ -24,6 +24,8 @@ pub struct Octave {
 
 pub struct Session {
     pub octave: Option<Octave>,
+    /// Whether Octave's arrays are the native value, and not objects of the M class.
+    pub is_native: bool,
     dialect: Dialect,
     /// Whether Octave or MATLAB has called.
     hosted: bool,
@@ -38,6 +40,7 @@ pub fn enter<T>(work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
     static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
         Mutex::new(Session {
             octave: None,
+            is_native: false,
             dialect: Dialect::Matlab,
             hosted: false,
             engine: None,
@@ -47,7 +50,8 @@ pub fn enter<T>(work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
     });
     static QUIET: Once = Once::new();
     QUIET.call_once(|| panic::set_hook(Box::new(|panic| console::set_log(panic.to_string()))));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&mut SESSION.lock())));
+    let outcome =
+        panic::catch_unwind(AssertUnwindSafe(|| profile::timed(|| work(&mut SESSION.lock()))));
     release_lent_memory();
     outcome.unwrap_or_else(|_| {
         Err(error!(Internal, "a fault in warpmex itself; your arrays are safe.\nPlease report what warpmex.lastlog() shows."))
@@ -63,6 +67,11 @@ impl Session {
         (engine.dialect, engine.hosted) = (self.dialect, self.hosted);
         engine.newer_octave = self.octave.is_some_and(|octave| octave.version >= 9);
         Ok(engine)
+    }
+
+    /// Waits for all that is queued. This opens nothing.
+    pub fn finish(&self) -> Result<()> {
+        self.engine.as_ref().map_or(Ok(()), |engine| engine.finish(&[]))
     }
 
     /// The 0-based index of the GPU in use. This opens nothing.
@@ -94,6 +103,7 @@ impl Session {
     /// Says that the caller is Octave or MATLAB.
     pub fn serve(&mut self, host: Dialect) {
         (self.dialect, self.hosted) = (host, true);
+        settings::set_caller_is_host(true);
     }
 
     /// A change of device frees every array and kernel.

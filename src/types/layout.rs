@@ -1,6 +1,10 @@
 //! Strided maps from one linear index to another: broadcasts, slices and permutations.
 
-use super::Shape;
+use smallvec::{SmallVec, smallvec};
+
+use super::{Extents, Shape};
+
+type Axes = SmallVec<[Axis; 3]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Axis {
@@ -19,15 +23,15 @@ impl Axis {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
     offset: usize,
-    axes: Vec<Axis>,
+    axes: Axes,
 }
 
 impl Layout {
     pub fn new(offset: usize, axes: impl IntoIterator<Item = Axis>) -> Self {
-        let mut merged: Vec<Axis> = Vec::new();
+        let mut merged = Axes::new();
         for axis in axes.into_iter().filter(|axis| axis.extent != 1) {
             if axis.extent == 0 {
-                return Self { offset: 0, axes: vec![Axis::new(0, 1)] };
+                return Self { offset: 0, axes: smallvec![Axis::new(0, 1)] };
             }
             match merged.last_mut() {
                 Some(last) if last.stride * last.extent as isize == axis.stride => {
@@ -44,7 +48,12 @@ impl Layout {
 
     /// Maps each of `count` positions to itself.
     pub fn dense(count: usize) -> Self {
-        Self::new(0, [Axis::new(count, 1)])
+        Self { offset: 0, axes: smallvec![Axis::new(count, 1)] }
+    }
+
+    /// Maps each of `count` positions to 0.
+    pub fn repeating(count: usize) -> Self {
+        Self::new(0, [Axis::new(count, 0)])
     }
 
     /// Reads an array of shape `from` as if implicitly expanded to `to`.
@@ -79,6 +88,11 @@ impl Layout {
         matches!(self.axes[..], [Axis { stride: 1, .. }])
     }
 
+    /// Whether it maps each of `count` positions to itself.
+    pub fn is_dense(&self, count: usize) -> bool {
+        self.offset == 0 && self.axes[..] == [Axis::new(count, 1)]
+    }
+
     /// The greatest index that any position maps to.
     pub fn last_index(&self) -> usize {
         let reach = |axis: &Axis| axis.extent.saturating_sub(1) * axis.stride.max(0) as usize;
@@ -108,13 +122,17 @@ impl Layout {
         if self.count() == 0 {
             return Some(self.clone());
         }
+        if self.is_dense(inner.count()) {
+            return Some(inner.clone());
+        }
         // The map stays linear as long as no coordinate of `inner` carries into the next.
-        let mut least: Vec<isize> = inner.coordinates(self.offset).map(|at| at as isize).collect();
+        let mut least: SmallVec<[isize; 4]> =
+            inner.coordinates(self.offset).map(|at| at as isize).collect();
         let mut greatest = least.clone();
-        let mut axes = Vec::new();
-        let mut waiting: Vec<Axis> = self.axes.iter().rev().copied().collect();
+        let mut axes = Axes::new();
+        let mut waiting: Axes = self.axes.iter().rev().copied().collect();
         while let Some(mut axis) = waiting.pop() {
-            let steps: Vec<usize> = inner.coordinates(axis.stride.unsigned_abs()).collect();
+            let steps: Extents = inner.coordinates(axis.stride.unsigned_abs()).collect();
             if let Some(run) = inner.steps_per_turn(&steps).filter(|&run| run < axis.extent) {
                 if axis.extent % run != 0 {
                     return None;

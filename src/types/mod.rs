@@ -8,7 +8,7 @@ mod shape;
 pub use class::{Class, DType};
 pub use layout::{Axis, Layout};
 pub use scalar::Scalar;
-pub use shape::Shape;
+pub use shape::{Extents, Shape};
 
 /// Whose answer to give where the hosts disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,19 +2,24 @@
 
 use std::fmt;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::error::{Result, fail};
 
 /// The size of an array: two or more extents, with no trailing ones past the second.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shape(Vec<usize>);
+pub struct Shape(Extents);
+
+/// Few arrays have more dimensions than fit with no allocation.
+pub type Extents = SmallVec<[usize; 4]>;
 
 impl Shape {
     pub const MAX_DIMENSIONS: usize = 64;
     /// Leaves room to count bytes, and every index is exact as a double.
     pub const MAX_ELEMENTS: usize = 1 << 48;
 
-    pub fn new(extents: impl Into<Vec<usize>>) -> Result<Self> {
-        let mut extents = extents.into();
+    pub fn new(extents: impl AsRef<[usize]>) -> Result<Self> {
+        let mut extents = Extents::from_slice(extents.as_ref());
         let kept = extents.iter().rposition(|&extent| extent != 1).map_or(0, |last| last + 1);
         if kept > Self::MAX_DIMENSIONS {
             fail!(Limit, "an array has at most {} dimensions, not {kept}.", Self::MAX_DIMENSIONS);
@@ -31,7 +36,7 @@ impl Shape {
     }
 
     pub fn scalar() -> Self {
-        Self(vec![1, 1])
+        Self(smallvec![1, 1])
     }
 
     pub fn extents(&self) -> &[usize] {
@@ -75,7 +80,7 @@ impl Shape {
     }
 
     /// The extents as `rank` subscripts see them: the last takes in all that follow.
-    pub fn folded_to(&self, rank: usize) -> Vec<usize> {
+    pub fn folded_to(&self, rank: usize) -> Extents {
         (0..rank)
             .map(|d| if d + 1 < rank { self.extent(d) } else { self.0.iter().skip(d).product() })
             .collect()
@@ -96,6 +101,9 @@ impl Shape {
 
     /// The shape to which both operands expand implicitly.
     pub fn expanded_with(&self, other: &Shape) -> Result<Self> {
+        if self == other || other.0[..] == [1, 1] {
+            return Ok(self.clone());
+        }
         let expand = |dimension| match (self.extent(dimension), other.extent(dimension)) {
             (1, extent) | (extent, 1) => Ok(extent),
             (left, right) if left == right => Ok(left),
@@ -103,7 +111,7 @@ impl Shape {
                 fail!(Size, "sizes {self} and {other} do not match in dimension {}.", dimension + 1)
             }
         };
-        Self::new((0..self.rank().max(other.rank())).map(expand).collect::<Result<Vec<_>>>()?)
+        Self::new((0..self.rank().max(other.rank())).map(expand).collect::<Result<Extents>>()?)
     }
 }
 

@@ -2,21 +2,24 @@
 #include <complex>
 #include <utility>
 
+#include "stream.hpp"
+
 namespace {
+
+void *cublas_stream, *cusolver_stream;
 
 template <class T> T conjugate(T x) { return x; }
 template <class T> std::complex<T> conjugate(std::complex<T> x) { return std::conj(x); }
 
 template <class T>
-int multiply(int turn_a, int turn_b, int m, int n, int k, const T* alpha, const T* a, int lda, long long a_page, const T* b, int ldb,
-             long long b_page, const T* beta, T* c, int ldc, long long c_page, int pages) {
-  if (*beta != T(0) || lda < (turn_a ? k : m) || ldb < (turn_b ? n : k)) return 7;
+int multiply(int turn_a, int turn_b, int m, int n, int k, T alpha, const T* a, int lda, long long a_page, const T* b, int ldb,
+             long long b_page, T* c, int ldc, long long c_page, int pages) {
   for (; pages--; a += a_page, b += b_page, c += c_page)
     for (int j = 0; j < n; j++)
       for (int i = 0; i < m; i++) {
         T sum = 0;
         for (int l = 0; l < k; l++) sum += a[turn_a ? l + i * lda : i + l * lda] * b[turn_b ? j + l * ldb : l + j * ldb];
-        c[i + j * ldc] = *alpha * sum;
+        c[i + j * ldc] = alpha * sum;
       }
   return 0;
 }
@@ -65,25 +68,27 @@ template <class T> int cholesky(int n, T* a, int* info) {
 
 }  // namespace
 
+#define LATER(work) (defer(cusolver_stream, [=] { work; }), 0)
 #define FOR_TYPE(L, T)                                                                                                       \
   int cublas##L##gemmStridedBatched(void*, int ta, int tb, int m, int n, int k, const T* alpha, const T* a, int lda,         \
                                     long long sa, const T* b, int ldb, long long sb, const T* beta, T* c, int ldc,           \
                                     long long sc, int pages) {                                                               \
-    return multiply(ta, tb, m, n, k, alpha, a, lda, sa, b, ldb, sb, beta, c, ldc, sc, pages);                                \
+    if (*beta != T(0) || lda < (ta ? k : m) || ldb < (tb ? n : k)) return 7;                                                 \
+    return defer(cublas_stream, [=, by = *alpha] { multiply(ta, tb, m, n, k, by, a, lda, sa, b, ldb, sb, c, ldc, sc, pages); }), 0; \
   }                                                                                                                          \
   int cusolverDn##L##getrf_bufferSize(void*, int, int, T*, int, int* size) { return *size = 3, 0; }                          \
   int cusolverDn##L##potrf_bufferSize(void*, int, int, T*, int, int* size) { return *size = 3, 0; }                          \
-  int cusolverDn##L##getrf(void*, int, int n, T* a, int, T*, int* pivots, int* info) { return factor(n, a, pivots, info); }  \
-  int cusolverDn##L##getrs(void*, int, int n, int count, T* a, int, int* pivots, T* b) { return solve(n, count, a, pivots, b); } \
-  int cusolverDn##L##potrf(void*, int upper, int n, T* a, int, T*, int, int* info) { return upper ? cholesky(n, a, info) : 3; }
+  int cusolverDn##L##getrf(void*, int, int n, T* a, int, T*, int* pivots, int* info) { return LATER(factor(n, a, pivots, info)); }  \
+  int cusolverDn##L##getrs(void*, int, int n, int count, T* a, int, int* pivots, T* b) { return LATER(solve(n, count, a, pivots, b)); } \
+  int cusolverDn##L##potrf(void*, int upper, int n, T* a, int, T*, int, int* info) { return upper ? LATER(cholesky(n, a, info)) : 3; }
 
 extern "C" {
 int cublasCreate_v2(void**) { return 0; }
 int cublasDestroy_v2(void*) { return 0; }
-int cublasSetStream_v2(void*, void*) { return 0; }
+int cublasSetStream_v2(void*, void* stream) { return cublas_stream = stream, 0; }
 int cusolverDnCreate(void**) { return 0; }
 int cusolverDnDestroy(void*) { return 0; }
-int cusolverDnSetStream(void*, void*) { return 0; }
+int cusolverDnSetStream(void*, void* stream) { return cusolver_stream = stream, 0; }
 FOR_TYPE(S, float)
 FOR_TYPE(D, double)
 FOR_TYPE(C, std::complex<float>)

@@ -4,15 +4,17 @@
 #include <map>
 #include <vector>
 
+#include "stream.hpp"
+
 namespace {
 
 struct Plan { std::vector<long long> slowest_first; long long batch; int type; };
 std::map<int, Plan> plans;
+std::map<int, void*> streams;
 int last_plan;
 
-template <class T> int execute(int handle, int type, const std::complex<T>* input, std::complex<T>* output, int sign) {
+template <class T> void transform(int handle, const std::complex<T>* input, std::complex<T>* output, int sign) {
   const Plan& plan = plans.at(handle);
-  if (plan.type != type) return 1;
   long long count = plan.batch;
   for (long long length : plan.slowest_first) count *= length;
   std::vector<std::complex<double>> values(input, input + count), next(count);
@@ -29,7 +31,11 @@ template <class T> int execute(int handle, int type, const std::complex<T>* inpu
     values.swap(next);
   }
   for (long long at = 0; at < count; at++) output[at] = std::complex<T>(values[at]);
-  return 0;
+}
+
+template <class T> int execute(int handle, int type, const std::complex<T>* input, std::complex<T>* output, int sign) {
+  if (plans.at(handle).type != type) return 1;
+  return defer(streams.at(handle), [=] { transform(handle, input, output, sign); }), 0;
 }
 
 }  // namespace
@@ -37,7 +43,7 @@ template <class T> int execute(int handle, int type, const std::complex<T>* inpu
 extern "C" {
 int cufftCreate(int* handle) { return *handle = ++last_plan, 0; }
 int cufftDestroy(int handle) { return plans.erase(handle), 0; }
-int cufftSetStream(int, void*) { return 0; }
+int cufftSetStream(int handle, void* stream) { return streams[handle] = stream, 0; }
 int cufftMakePlanMany64(int handle, int rank, long long* lengths, void*, long long, long long, void*, long long, long long, int type,
                         long long batch, size_t*) {
   return plans[handle] = {{lengths, lengths + rank}, batch, type}, rank > 3;

@@ -1,14 +1,17 @@
-// A stand-in CUDA driver. Kernels run on a thread of their own, so the host can wait and cancel.
+// A stand-in CUDA driver. A stream does nothing until the host asks about it, so a missing wait gives
+// a wrong value or a crash. It then works on a thread of its own, so the host can wait and cancel.
 //
 // EMULATOR_CARD=old   a small card with a watchdog, whose threads run in reverse order
 // EMULATOR_DRIVER     its CUDA version, such as 11080
 // EMULATOR_FAULT      "<function> <code>" fails that function; "<n> <code>" fails the nth call from
-//                     now, then removes the variable
+//                     now, then removes the variable; "kernel <code> <n>" makes the nth kernel from now
+//                     fault once it runs
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -16,9 +19,12 @@
 #include <future>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "stream.hpp"
 #include "thread.hpp"
 
 namespace {
@@ -33,18 +39,55 @@ const int registers_per_block = old_card ? 32768 : 65536;
 const unsigned shared_per_block = old_card ? 49152 : 101376, max_grid = old_card ? 100 : 0x7fffffff;
 
 std::mutex mutex;
-int sticky;
+std::atomic<int> sticky;
 size_t used;
-std::map<Address, size_t> allocations, variables;
+std::map<Address, size_t> allocations, variables, pinned;
 
 struct Stream {
-  std::future<bool> kernel;
+  std::vector<std::function<int()>> waiting;
+  std::future<int> running;
+  int failure = 0;
+
+  int add(std::function<int()> work) { return waiting.push_back(std::move(work)), 0; }
+
+  static int run(const std::vector<std::function<int()>>& works) {
+    int first = 0;
+    for (const auto& work : works) {
+      const int code = sticky ? 0 : work();
+      if (code >= ILLEGAL_ADDRESS) sticky = code;
+      first = first ? first : code;
+    }
+    return first;
+  }
+
+  void join() {
+    if (const int code = running.valid() ? running.get() : 0) failure = code;
+  }
+
+  bool is_busy() {
+    if (!running.valid() && !waiting.empty()) running = std::async(std::launch::async, run, std::exchange(waiting, {}));
+    if (running.valid() && running.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) return true;
+    return join(), !waiting.empty();
+  }
 
   int finish() {
-    if (kernel.valid() && !kernel.get()) sticky = LAUNCH_FAILED;
-    return sticky;
+    join();
+    // Kernels switch stacks, which they may not do to the host's thread.
+    if (!waiting.empty()) running = std::async(std::launch::async, run, std::exchange(waiting, {})), join();
+    return sticky ? int(sticky) : std::exchange(failure, 0);
   }
 };
+
+std::set<Stream*> streams;
+
+// The code with which the kernel that is now being launched will end.
+int injected_into_kernel() {
+  static int launches;
+  int code, turn;
+  const char* fault = getenv("EMULATOR_FAULT");
+  if (!fault || sscanf(fault, "kernel %d %d", &code, &turn) != 2) return launches = 0;
+  return ++launches == turn ? code : 0;
+}
 
 int injected(const char* function) {
   std::lock_guard<std::mutex> lock(mutex);
@@ -52,7 +95,7 @@ int injected(const char* function) {
   char target[64];
   int code;
   const char* fault = getenv("EMULATOR_FAULT");
-  if (sticky || !fault || sscanf(fault, "%63s %d", target, &code) != 2) return calls = 0, sticky;
+  if (sticky || !fault || sscanf(fault, "%63s %d", target, &code) != 2) return calls = 0, int(sticky);
   if (atoi(target) == ++calls) unsetenv("EMULATOR_FAULT");
   else if (strcmp(target, function)) return 0;
   calls = 0;
@@ -71,13 +114,17 @@ bool is_allocated(Address address, size_t bytes) {
   return after != allocations.begin() && (--after, address + bytes <= after->first + after->second);
 }
 
-int copy(void* target, const void* source, Address on_device, size_t bytes, Stream* stream) {
-  if (!is_allocated(on_device, bytes)) return INVALID_VALUE;
-  if (int code = stream->finish()) return code;
-  return memcpy(target, source, bytes), 0;
+bool is_pinned(const void* memory) {
+  std::lock_guard<std::mutex> lock(mutex);
+  auto after = pinned.upper_bound(Address(memory));
+  return after != pinned.begin() && (--after, Address(memory) < after->first + after->second);
 }
 
 }  // namespace
+
+void defer(void* stream, std::function<void()> work) {
+  static_cast<Stream*>(stream)->add([=] { return work(), 0; });
+}
 
 extern "C" {
 
@@ -87,7 +134,10 @@ int cuDeviceGetCount(int* count) { MAY_FAIL; return *count = 1, 0; }
 int cuDeviceGet(int* device, int) { MAY_FAIL; return *device = 0, 0; }
 int cuDeviceGetName(char* name, int, int) { MAY_FAIL; return strcpy(name, "Emulated GPU"), 0; }
 int cuDevicePrimaryCtxRetain(void** context, int) { MAY_FAIL; return *context = &mutex, 0; }
-int cuCtxSynchronize() { return injected(__func__); }
+int cuCtxSynchronize() {
+  for (Stream* stream : streams) stream->finish();
+  return injected(__func__);
+}
 int cuCtxSetCurrent(void*) { return injected(__func__); }
 
 int cuGetErrorName(int code, const char** name) {
@@ -129,43 +179,71 @@ int cuMemFree_v2(Address address) {
   return munmap((void*)(address / PAGE * PAGE - PAGE), mapped_bytes(bytes));
 }
 
-int cuMemHostAlloc(void** address, size_t bytes, unsigned) { MAY_FAIL; return *address = memset(malloc(bytes), 0xfd, bytes), 0; }
-int cuMemFreeHost(void* address) { return free(address), 0; }
-
-int cuMemcpyHtoDAsync_v2(Address target, const void* source, size_t bytes, Stream* stream) {
+int cuMemHostAlloc(void** address, size_t bytes, unsigned) {
   MAY_FAIL;
-  return copy((void*)target, source, target, bytes, stream);
+  std::lock_guard<std::mutex> lock(mutex);
+  *address = memset(malloc(bytes), 0xfd, bytes);
+  return pinned[Address(*address)] = bytes, 0;
+}
+
+int cuMemFreeHost(void* address) {
+  std::lock_guard<std::mutex> lock(mutex);
+  return pinned.erase(Address(address)), free(address), 0;
+}
+
+// Pinned memory is read when the copy's turn comes, and any other at once.
+int cuMemcpyHtoDAsync_v2(Address target, const char* source, size_t bytes, Stream* stream) {
+  MAY_FAIL;
+  if (!is_allocated(target, bytes)) return INVALID_VALUE;
+  if (is_pinned(source)) return stream->add([=] { return memcpy((void*)target, source, bytes), 0; });
+  return stream->add([=, staged = std::string(source, bytes)] { return memcpy((void*)target, staged.data(), bytes), 0; });
 }
 
 int cuMemcpyDtoHAsync_v2(void* target, Address source, size_t bytes, Stream* stream) {
   MAY_FAIL;
-  const int code = copy(target, (void*)source, source, bytes, stream);
-  const std::string poison(16, char(0xfd));
-  // Nothing that reaches the host may be unwritten.
-  return !code && memmem(target, bytes, poison.data(), poison.size()) ? INVALID_VALUE : code;
+  if (!is_allocated(source, bytes)) return INVALID_VALUE;
+  stream->add([=] {
+    // Nothing that reaches the host may be unwritten.
+    const std::string poison(16, char(0xfd));
+    return memmem(memcpy(target, (void*)source, bytes), bytes, poison.data(), poison.size()) ? INVALID_VALUE : 0;
+  });
+  return is_pinned(target) ? 0 : stream->finish();
 }
 
 int cuMemcpyDtoDAsync_v2(Address target, Address source, size_t bytes, Stream* stream) {
   MAY_FAIL;
-  return is_allocated(source, bytes) ? copy((void*)target, (void*)source, target, bytes, stream) : INVALID_VALUE;
+  if (!is_allocated(source, bytes) || !is_allocated(target, bytes)) return INVALID_VALUE;
+  return stream->add([=] { return memcpy((void*)target, (void*)source, bytes), 0; });
 }
 
-int cuStreamCreate(Stream** stream, unsigned) { MAY_FAIL; return *stream = new Stream, 0; }
-int cuStreamDestroy_v2(Stream* stream) { return delete stream, 0; }
-int cuStreamSynchronize(Stream* stream) { return stream->finish(), injected(__func__); }
+int cuStreamCreate(Stream** stream, unsigned) {
+  MAY_FAIL;
+  std::lock_guard<std::mutex> lock(mutex);
+  return streams.insert(*stream = new Stream), 0;
+}
+
+int cuStreamDestroy_v2(Stream* stream) {
+  stream->finish();
+  std::lock_guard<std::mutex> lock(mutex);
+  return streams.erase(stream), delete stream, 0;
+}
+
+int cuStreamSynchronize(Stream* stream) {
+  const int code = stream->finish();
+  return code ? code : injected(__func__);
+}
 
 int cuStreamQuery(Stream* stream) {
   // The kernel ends first, or the next call would race with it to a different error.
   if (int code = injected(__func__)) return stream->finish(), code;
-  const bool busy = stream->kernel.valid() && stream->kernel.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready;
-  return busy ? NOT_READY : stream->finish();
+  return stream->is_busy() ? NOT_READY : stream->finish();
 }
 
 typedef std::chrono::steady_clock::time_point Event;
 int cuEventCreate(Event** event, unsigned) { MAY_FAIL; return *event = new Event, 0; }
 int cuEventDestroy_v2(Event* event) { return delete event, 0; }
-int cuLaunchHostFunc(Stream* stream, void (*work)(void*), void* data) { MAY_FAIL; return stream->finish(), work(data), 0; }
-int cuEventRecord(Event* event, Stream* stream) { MAY_FAIL; return stream->finish(), *event = Event::clock::now(), 0; }
+int cuLaunchHostFunc(Stream* stream, void (*work)(void*), void* data) { MAY_FAIL; return stream->add([=] { return work(data), 0; }); }
+int cuEventRecord(Event* event, Stream* stream) { MAY_FAIL; return stream->add([=] { return *event = Event::clock::now(), 0; }); }
 int cuEventElapsedTime(float* milliseconds, Event* start, Event* end) {
   MAY_FAIL;
   return *milliseconds = std::chrono::duration<float, std::milli>(*end - *start).count(), 0;
@@ -204,18 +282,18 @@ int cuLaunchKernel(const Entry* entry, unsigned x, unsigned y, unsigned z, unsig
   if (shared + entry->fixed_shared_bytes > shared_per_block || entry->argument_bytes[0] > 4096) return INVALID_VALUE;
   if (!entry->registers && threads % 32) return INVALID_VALUE;
   if (threads * registers(entry) > registers_per_block) return OUT_OF_RESOURCES;
-  if (int code = stream->finish()) return code;
+  const int fault = injected_into_kernel();
   std::vector<std::vector<char>> arguments;
   for (int k = 0; entry->argument_bytes[k]; k++) arguments.emplace_back(parameters[k], parameters[k] + entry->argument_bytes[k]);
-  stream->kernel = std::async(std::launch::async, [=]() mutable {
+  return stream->add([=]() mutable {
     std::vector<void*> pointers;
     for (std::vector<char>& argument : arguments) pointers.push_back(argument.data());
     // Shared memory starts poisoned, and what the launch did not ask for must stay so.
     char *first = entry->shared, *end = first + entry->shared_bytes;
     std::fill(first, end, '\xfd');
-    return run_grid(*entry, pointers.data(), {x, y, z}, {width, height, depth}, old_card) &&
-           std::count(first + shared, end, '\xfd') == end - first - shared;
+    const bool is_sound = run_grid(*entry, pointers.data(), {x, y, z}, {width, height, depth}, old_card) &&
+                          std::count(first + shared, end, '\xfd') == end - first - shared;
+    return is_sound ? fault : LAUNCH_FAILED;
   });
-  return 0;
 }
 }

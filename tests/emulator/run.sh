@@ -9,9 +9,9 @@ work=${EMULATOR_FOLDER:-$(mktemp -d)}
 mkdir -p "$work/sources"
 build() { g++ -std=c++17 -O1 -U_FORTIFY_SOURCE -Wall -Werror -shared -fPIC -pthread "$@"; }
 build "$here/driver.cpp" "$here/scheduler.cpp" -o "$work/libcuda.so"
-build "$here/algebra.cpp" -o "$work/libcublas.so.12"
+build "$here/algebra.cpp" -L"$work" -lcuda -o "$work/libcublas.so.12"
 ln -sf libcublas.so.12 "$work/libcusolver.so.11"
-build "$here/cufft.cpp" -o "$work/libcufft.so.11"
+build "$here/cufft.cpp" -L"$work" -lcuda -o "$work/libcufft.so.11"
 build "$here/nvrtc.cpp" -o "$work/libnvrtc.so.12"
 
 export LD_LIBRARY_PATH=$work WARPMEX_CUDA_LIBS=$work WARPMEX_CACHE_DIR=$work/cache WARPMEX_BACKEND=cuda
@@ -20,9 +20,9 @@ if [ $# -gt 0 ]; then
   "$root/tests/run.sh" "$@"
   exit
 fi
-"$root/tests/run.sh" "$root"/tests/octave/{suite,cuda,faults}
+"$root/tests/run.sh" "$root"/tests/octave/{suite,native,cuda,faults}
 "$root/tests/c/run.sh"
 "$root/tests/released/run.sh"
-# A missing barrier can hide in one thread order. This run is also an old card that drives a display.
-EMULATOR_CARD=old "$root/tests/run.sh" "$root/tests/octave/suite"
+# A missing barrier can hide in one thread order. This run is also an old card that drives a display, and the M class.
+EMULATOR_CARD=old WARPMEX_NATIVE=0 "$root/tests/run.sh" "$root/tests/octave/suite"
 python3 "$here/budget.py" "$work/sources" "$root"/.deps/nvrtc1[23]

@@ -8,7 +8,7 @@ function varargout = invoke(name, varargin)
         elseif words(k) > 0
             varargout{k} = complex(varargout{k});
         elseif words(k) < 0
-            [varargout{:}] = declined(words(k), name, varargin{:});
+            [varargout{:}] = declined__(warpArray(), words(k), name, varargin{:});
             return
         end
     end

@@ -95,7 +95,7 @@ unsafe fn page_of<T>(factor: &Factor, rows: usize, columns: usize, page: usize) 
     let (down, across) = if factor.transposed { (columns, 1) } else { (1, rows) };
     // SAFETY: promised by the caller.
     unsafe {
-        let start = first::<T>(&factor.buffer).add(skipped);
+        let start = (factor.address() as *const T).add(skipped);
         MatRef::from_raw_parts(start, rows, columns, down as isize, across as isize)
     }
 }

@@ -106,10 +106,10 @@ impl Direct {
         match primitive {
             Primitive::Add => floats!(|a: T, b: T| a + b),
             Primitive::Multiply => floats!(|a: T, b: T| a * b),
-            Primitive::Min => {
+            Primitive::Min | Primitive::FirstMin => {
                 floats!(|a: T, b: T| if (b < a) | a.is_nan() { b } else { a }).or(integers!(T::min))
             }
-            Primitive::Max => {
+            Primitive::Max | Primitive::FirstMax => {
                 floats!(|a: T, b: T| if (b > a) | a.is_nan() { b } else { a }).or(integers!(T::max))
             }
             Primitive::WrappingAdd => {

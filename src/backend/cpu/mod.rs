@@ -13,59 +13,85 @@ mod steering;
 mod stream;
 
 use std::alloc::{self, Layout};
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use self::code::Code;
 pub use self::probe::probe;
 use crate::backend::algebra::Algebra;
 use crate::backend::{
-    Backend, Explanation, Facts, Fourier, Outcome, Pass, Port, Span, Step, Stream, TileWalk, Work,
+    Backend, Explanation, Facts, Fourier, Label, Outcome, Pass, Port, Span, Step, Stream, TileWalk,
+    Work,
 };
 use crate::error::Result;
 use crate::ir::Program;
-use crate::runtime::counters::{COMPILATIONS, KERNEL_NANOSECONDS, LAUNCHES};
+use crate::runtime::counters::{COMPILATIONS, KERNEL_NANOSECONDS, LAUNCHES, WAITED_NANOSECONDS};
 use crate::runtime::host_memory::{self, HUGE_PAGE};
+use crate::runtime::memo::Memo;
 use crate::runtime::watch::{self, Watch};
 use crate::runtime::{settings, threads};
 
 /// The elements in a chunk: enough to hide dispatch, few enough to stay in the first cache.
 const LANES: usize = 512;
-const MAX_CACHED_PROGRAMS: usize = 4096;
 
 #[derive(Default)]
 pub struct Cpu {
-    compiled: Mutex<HashMap<u128, Arc<Code>>>,
-    last_run: Mutex<Option<Explanation>>,
+    compiled: Memo<u128, Arc<Code>>,
+    last_run: Mutex<Option<Compiled>>,
+}
+
+/// A step's code, with what `explain` says beside that.
+#[derive(Clone)]
+struct Compiled {
+    label: Label,
+    code: SmallVec<[Arc<Code>; 4]>,
+    count: usize,
 }
 
 impl Cpu {
-    fn compile_all(&self, stream: &Stream) -> Vec<Arc<Code>> {
-        stream.all_stages().map(|stage| self.compile(&stage.program)).collect()
+    fn compile_all(&self, step: &Step) -> Result<Compiled> {
+        let (mut code, mut count) = (SmallVec::new(), 0);
+        if let Step::Stream(stream) = step {
+            code = stream
+                .all_stages()
+                .map(|stage| self.compile(&stage.program))
+                .collect::<Result<_>>()?;
+            count = stream.count;
+        }
+        Ok(Compiled { label: step.label(), code, count })
     }
 
-    fn compile(&self, program: &Program) -> Arc<Code> {
-        let mut compiled = self.compiled.lock();
-        if compiled.len() >= MAX_CACHED_PROGRAMS {
-            compiled.clear();
-        }
-        let compile = || {
+    fn compile(&self, program: &Program) -> Result<Arc<Code>> {
+        self.compiled.get_or(&program.fingerprint, || {
             COMPILATIONS.add(1);
-            Arc::new(Code::new(program))
-        };
-        compiled.entry(program.fingerprint).or_insert_with(compile).clone()
+            Ok(Arc::new(Code::new(program)))
+        })
+    }
+}
+
+impl From<Compiled> for Explanation {
+    fn from(Compiled { label, code, count }: Compiled) -> Self {
+        Self {
+            fused: label,
+            registers: code.iter().map(|code| code.slots).sum(),
+            source: code.iter().map(|code| code.listing.as_str()).collect::<String>().into(),
+            block: if count == 0 { 0 } else { LANES },
+            grid: count.div_ceil(LANES),
+            ..Self::default()
+        }
     }
 }
 
 fn timed<T>(work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
-    let start = Instant::now();
+    let start = settings::current().times_kernels().then(Instant::now);
     let outcome = work(&Watch::start());
-    if settings::current().time_kernels {
-        KERNEL_NANOSECONDS.add(start.elapsed().as_nanos() as usize);
+    if let Some(nanoseconds) = start.map(|start| start.elapsed().as_nanos() as usize) {
+        KERNEL_NANOSECONDS.add(nanoseconds);
+        WAITED_NANOSECONDS.add(nanoseconds);
     }
     outcome
 }
@@ -164,14 +190,17 @@ impl Backend for Cpu {
     }
 
     fn run(&self, steps: &[Step]) -> Result<Outcome> {
-        *self.last_run.lock() = Some(self.explain(&steps[0])?);
         timed(|watch| {
             let mut outcome = Outcome::default();
             for (index, step) in steps.iter().enumerate() {
+                let compiled = self.compile_all(step)?;
+                if index == 0 {
+                    *self.last_run.lock() = Some(compiled.clone());
+                }
                 LAUNCHES.add(1);
                 match step {
                     Step::Stream(stream) => {
-                        stream::run(index, stream, &self.compile_all(stream), watch, &mut outcome)?
+                        stream::run(index, stream, &compiled.code, watch, &mut outcome)?
                     }
                     Step::Radix(job) => radix::run(job, watch)?,
                     Step::Steering(job) => steering::run(job, watch)?,
@@ -198,18 +227,10 @@ impl Backend for Cpu {
     }
 
     fn explain(&self, step: &Step) -> Result<Explanation> {
-        let mut explanation = Explanation { fused: step.label(), ..Explanation::default() };
-        if let Step::Stream(stream) = step {
-            let code = self.compile_all(stream);
-            explanation.registers = code.iter().map(|code| code.slots).sum();
-            explanation.source =
-                code.iter().map(|code| code.listing.as_str()).collect::<String>().into();
-            (explanation.block, explanation.grid) = (LANES, stream.count.div_ceil(LANES));
-        }
-        Ok(explanation)
+        self.compile_all(step).map(Into::into)
     }
 
     fn last_run(&self) -> Option<Explanation> {
-        self.last_run.lock().clone()
+        self.last_run.lock().clone().map(Into::into)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::machine::{Column, Columns, Mask, with_word};
 use crate::backend::{Input, Port};
-use crate::types::Layout;
+use crate::types::{Axis, Layout};
 
 /// The positions of a chunk's lanes.
 #[derive(Clone, Copy)]
@@ -41,12 +41,25 @@ impl Positions<'_> {
         let step = |index: usize, by: usize| index.wrapping_add_signed(by as isize * axis.stride);
         match self {
             Self::Run { first, count } => {
-                let mut lane = 0;
+                // Dividing costs more than a short stretch does, so the next is found by stepping.
+                let across = layout.axes().get(1).copied().unwrap_or(Axis::new(1, 0));
+                let (mut lane, mut skipped, mut stretches_left, mut start) =
+                    (0, first % axis.extent, 0, 0);
                 while lane < count {
-                    let length = (axis.extent - (first + lane) % axis.extent).min(count - lane);
-                    let index = layout.index(first + lane);
-                    (0..length).for_each(|k| visit(lane + k, step(index, k)));
-                    lane += length;
+                    if stretches_left == 0 {
+                        start = layout.index(first + lane - skipped);
+                        stretches_left =
+                            across.extent - (first + lane) / axis.extent % across.extent;
+                    }
+                    let (length, index) =
+                        ((axis.extent - skipped).min(count - lane), step(start, skipped));
+                    if axis.stride == 1 {
+                        (0..length).for_each(|k| visit(lane + k, index + k));
+                    } else {
+                        (0..length).for_each(|k| visit(lane + k, step(index, k)));
+                    }
+                    (lane, skipped, stretches_left) = (lane + length, 0, stretches_left - 1);
+                    start = start.wrapping_add_signed(across.stride);
                 }
             }
             Self::List(list) if layout.axes().len() == 1 => {

@@ -131,7 +131,7 @@ impl Libraries {
                         if factor.shared { 0 } else { i64::from(rows) * i64::from(columns) };
                     (
                         c_int::from(factor.transposed),
-                        factor.buffer.address(),
+                        factor.address(),
                         if factor.transposed { columns } else { rows },
                         stride,
                     )
@@ -143,14 +143,21 @@ impl Libraries {
                 );
                 let (multiply, c, page) =
                     (api.cublasTYPEgemmStridedBatched, product.address(), (rows * columns) as i64);
-                // SAFETY: the sizes were checked against the buffers, which outlive the wait.
+                // SAFETY: the sizes were checked against the buffers, whose next users come later in the queue.
                 let start = || unsafe {
                     multiply(
                         *handle, a.0, b.0, m, n, k, &one, a.1, a.2, a.3, b.1, b.2, b.3, &0, c, m,
                         page, batch,
                     )
                 };
-                return launcher.finish("running cuBLAS", |_| CUBLAS.check(start())).map(|()| true);
+                let traffic =
+                    (rows * depth + depth * columns + rows * columns) * 8 * job.dtype.bytes();
+                let work = ((rows * columns).saturating_mul(depth * job.dtype.bytes() / 4))
+                    .saturating_add(traffic);
+                let work = work.saturating_mul(pages);
+                return launcher
+                    .run_library("cuBLAS", work, || CUBLAS.check(start()))
+                    .map(|()| true);
             }
             Task::Solve { size, count, ref matrix, ref sides } => {
                 (size, matrix.address(), Some((narrow(count)?, sides.address())))

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
-use super::driver::{Context, Queue};
+use super::driver::Context;
+use super::launcher::Launcher;
 use super::vendor::{self, CUFFT, functions};
 use crate::backend::Fourier;
 use crate::error::Result;
@@ -41,15 +42,15 @@ impl Cufft {
         Ok(Self { api, plans: VecDeque::new() })
     }
 
-    /// Frees the oldest plans until `most` are left.
+    /// Frees the oldest plans until `most` are left. No transform may be queued.
     pub fn keep_plans(&mut self, most: usize) {
         for (_, plan) in self.plans.drain(..self.plans.len().saturating_sub(most)) {
-            // SAFETY: the plan is ours and idle, since every transform is waited for.
+            // SAFETY: the plan is ours and idle.
             unsafe { (self.api.cufftDestroy)(plan) };
         }
     }
 
-    pub fn plan(&mut self, job: &Fourier, queue: &Queue) -> Result<Plan> {
+    pub fn plan(&mut self, job: &Fourier, launcher: &mut Launcher) -> Result<Plan> {
         let key = (job.class, job.extents.clone(), job.batch());
         if let Some(known) = self
             .plans
@@ -59,6 +60,7 @@ impl Cufft {
         {
             return Ok(self.plans.push_back_mut(known).1);
         }
+        launcher.drain()?;
         self.keep_plans(KEPT_PLANS - 1);
         let (api, mut plan, mut work_bytes) = (&self.api, 0, 0);
         // cuFFT lists the slowest dimension first.
@@ -82,9 +84,9 @@ impl Cufft {
                 key.2 as i64,
                 &mut work_bytes,
             );
-            let planned = CUFFT
-                .check(made)
-                .and_then(|()| CUFFT.check((api.cufftSetStream)(plan, queue.handle().cast())));
+            let planned = CUFFT.check(made).and_then(|()| {
+                CUFFT.check((api.cufftSetStream)(plan, launcher.queue.handle().cast()))
+            });
             planned.inspect_err(|_| _ = (api.cufftDestroy)(plan))?;
         }
         self.plans.push_back((key, plan));
@@ -92,7 +94,7 @@ impl Cufft {
     }
 
     /// # Safety
-    /// The plan is this job's, and the caller waits for its queue before the job's buffers can go.
+    /// The plan is this job's, and its buffers' next users come after it in its queue.
     pub unsafe fn start(&self, plan: Plan, job: &Fourier) -> Result<()> {
         let execute =
             if job.class == Class::Single { self.api.cufftExecC2C } else { self.api.cufftExecZ2Z };

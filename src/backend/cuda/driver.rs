@@ -4,7 +4,9 @@ use std::ffi::{CStr, CString, c_int, c_void};
 use std::ptr::null_mut;
 use std::sync::Arc;
 
+use bytemuck::Pod;
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUfunction_attribute, CUresult};
+use smallvec::SmallVec;
 
 use super::faults::{Doing, check, usable};
 use crate::backend::gpu::planner::{Limits, Needs};
@@ -401,15 +403,15 @@ impl Queue {
 
     /// # Safety
     /// `arguments` are the kernel's parameters, and what they point to outlives the kernel.
-    pub unsafe fn launch<T>(
+    pub unsafe fn launch<T: Pod>(
         &self,
         function: &Function,
         grid: Grid,
-        arguments: &[Vec<T>],
+        arguments: &[impl AsRef<[T]>],
         doing: Doing,
     ) -> Result<()> {
-        let mut pointers: Vec<*mut c_void> =
-            arguments.iter().map(|bytes| bytes.as_ptr().cast_mut().cast()).collect();
+        let mut pointers: SmallVec<[*mut c_void; 8]> =
+            arguments.iter().map(|bytes| bytes.as_ref().as_ptr().cast_mut().cast()).collect();
         let [[x, y, z], [width, height, depth]] =
             [grid.blocks, grid.block].map(|sizes| sizes.map(|size| size as u32));
         // SAFETY: promised by the caller; the driver copies the arguments before it returns.

@@ -1,11 +1,14 @@
 //! Turns the driver's codes into errors, and remembers what makes the GPU unusable.
 
 use std::ffi::CStr;
+use std::fmt;
 use std::sync::OnceLock;
 
 use cudarc::driver::sys::{self, CUresult};
 use parking_lot::Mutex;
 
+use super::backlog;
+use crate::backend::Label;
 use crate::error::{Error, ErrorKind, Result, error, fail};
 use crate::runtime::process;
 
@@ -25,13 +28,22 @@ static STRAY: Mutex<Option<(String, usize)>> = Mutex::new(None);
 #[derive(Clone, Copy)]
 pub struct Doing<'a> {
     pub what: &'a str,
+    /// Follows `what`.
+    pub label: Option<&'a Label>,
     /// Those of a user's kernel.
     pub threads: Option<usize>,
 }
 
 impl<'a> From<&'a str> for Doing<'a> {
     fn from(what: &'a str) -> Self {
-        Self { what, threads: None }
+        Self { what, label: None, threads: None }
+    }
+}
+
+impl fmt::Display for Doing<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.what)?;
+        self.label.map_or(Ok(()), |label| write!(formatter, " {label}"))
     }
 }
 
@@ -102,8 +114,10 @@ pub fn check<'a>(code: CUresult, doing: impl Into<Doing<'a>>) -> Result<()> {
     }
     let doing = doing.into();
     let (kind, advice) = likely_cause(code, doing.threads);
-    let message = format!("{} while {}.{advice}", code_name(code), doing.what);
-    if STICKY.contains(&(code as u32)) {
+    let is_fault = STICKY.contains(&(code as u32));
+    let activity = is_fault.then(backlog::culprit).flatten().unwrap_or_else(|| doing.to_string());
+    let message = format!("{} while {activity}.{advice}", code_name(code));
+    if is_fault {
         return Err(Error { kind, ..lost(LOST.get_or_init(|| message)) });
     }
     Err(Error::new(kind, message))
@@ -111,7 +125,7 @@ pub fn check<'a>(code: CUresult, doing: impl Into<Doing<'a>>) -> Result<()> {
 
 /// Nothing can stop a user's kernel, so the GPU and its memory are left alone until it ends.
 pub fn abandon(doing: Doing, stream: sys::CUstream) {
-    *STRAY.lock() = Some((doing.what.into(), stream as usize));
+    *STRAY.lock() = Some((doing.to_string(), stream as usize));
 }
 
 /// Fails if this process may not use the GPU now.

@@ -1,6 +1,7 @@
 //! The CUDA back end: kernels written as source, compiled by NVRTC, and launched to a plan.
 
 mod algebra;
+mod backlog;
 mod cufft;
 mod diagnostics;
 mod disk_cache;
@@ -13,10 +14,11 @@ mod transfer;
 pub mod user;
 mod vendor;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use self::cufft::Cufft;
 use self::disk_cache::DiskCache;
@@ -37,6 +39,8 @@ use crate::backend::{
 use crate::error::{ErrorKind, Result};
 use crate::runtime::threads;
 
+/// The operations that a transform costs for each byte, on the high side.
+const FOURIER_BYTE_WORK: usize = 128;
 const MAX_LOADED_KERNELS: usize = 2048;
 
 #[derive(Clone)]
@@ -51,7 +55,7 @@ pub struct Cuda {
     limits: Limits,
     facts: Facts,
     compiler: Compiler,
-    loaded: Mutex<HashMap<u128, Loaded>>,
+    loaded: Mutex<FxHashMap<u128, Loaded>>,
     launcher: Mutex<Launcher>,
     channels: transfer::Channels,
     cufft: Mutex<Option<Cufft>>,
@@ -106,7 +110,13 @@ impl Cuda {
     fn load(&self, kernels: &[Kernel]) -> Result<Vec<Loaded>> {
         const ENTRY: &str = "warpmex_kernel";
         let mut loaded = self.loaded.lock();
+        let known = kernels.iter().map(|kernel| loaded.get(&kernel.key).cloned());
+        if let Some(known) = known.collect() {
+            return Ok(known);
+        }
         if loaded.len() + kernels.len() > MAX_LOADED_KERNELS {
+            // Queued kernels need their modules.
+            self.launcher.lock().drain()?;
             loaded.clear();
         }
         let new: BTreeMap<u128, &Kernel> = kernels
@@ -179,8 +189,9 @@ impl Cuda {
             (kernel, loaded);
         let (needs, plan) =
             (function.needs, planner::plan(&self.limits, &function.needs, request)?);
+        let label = step.label();
         let explanation = Explanation {
-            fused: step.label(),
+            fused: label.clone(),
             source,
             registers: needs.registers,
             spill_bytes,
@@ -190,14 +201,14 @@ impl Cuda {
             grid: plan.blocks,
             occupancy: plan.occupancy,
         };
-        Ok((Prepared { step, function, plan, header, words }, explanation))
+        Ok((Prepared { step, label, function, plan, header, words }, explanation))
     }
 }
 
 impl Drop for Cuda {
     fn drop(&mut self) {
         self.trim();
-        if self.context.enter().is_ok() {
+        if self.finish().is_ok() {
             self.libraries.get_mut().close();
         }
     }
@@ -222,6 +233,8 @@ impl Backend for Cuda {
     }
 
     unsafe fn free(&self, address: u64, _: usize) {
+        // Whether the driver waits for queued work first is up to it. A fault will show again later.
+        _ = self.finish();
         // SAFETY: promised by the caller.
         unsafe { self.context.free(address) };
     }
@@ -232,8 +245,11 @@ impl Backend for Cuda {
         unsafe {
             match data.len() {
                 0 => Ok(()),
-                1..transfer::SMALLEST => self.launcher.lock().queue.upload(address, data),
-                _ => self.channels.upload(&self.context, address, data),
+                1..transfer::SMALLEST => self.launcher.lock().upload(address, data),
+                // The channels have queues of their own, and the block's last user may not have ended.
+                _ => {
+                    self.finish().and_then(|()| self.channels.upload(&self.context, address, data))
+                }
             }
         }
     }
@@ -243,11 +259,11 @@ impl Backend for Cuda {
         // SAFETY: promised by the caller.
         unsafe {
             match bytes {
-                0 => Ok(()),
-                1..transfer::SMALLEST => {
-                    self.launcher.lock().queue.download(target, address, bytes)
-                }
-                _ => self.channels.download(&self.context, target, address, bytes),
+                0 => self.finish(),
+                1..transfer::SMALLEST => self.launcher.lock().download(target, address, bytes),
+                _ => self
+                    .finish()
+                    .and_then(|()| self.channels.download(&self.context, target, address, bytes)),
             }
         }
     }
@@ -271,9 +287,11 @@ impl Backend for Cuda {
             None => Cufft::find(&self.context)?,
         };
         let cufft = slot.insert(cufft);
-        let plan = cufft.plan(job, &launcher.queue)?;
-        // SAFETY: the plan is the job's, and `finish` waits for the queue.
-        launcher.finish("running cuFFT", |_| unsafe { cufft.start(plan, job) })
+        let plan = cufft.plan(job, &mut launcher)?;
+        // SAFETY: the plan is the job's, and runs on the launcher's queue.
+        launcher.run_library("cuFFT", FOURIER_BYTE_WORK * job.input.len(), || unsafe {
+            cufft.start(plan, job)
+        })
     }
 
     fn algebra(&self, job: &Algebra) -> Result<bool> {
@@ -283,6 +301,11 @@ impl Backend for Cuda {
 
     fn tile_walk(&self, stream: &Stream, turned: &Port) -> TileWalk {
         arrangement::tile_walk(stream, turned)
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.context.enter()?;
+        self.launcher.lock().drain()
     }
 
     fn kernel_runner(&self) -> Option<&dyn KernelRunner> {
@@ -295,7 +318,7 @@ impl Backend for Cuda {
     }
 
     fn trim(&self) {
-        if let (Some(cufft), Ok(())) = (self.cufft.lock().as_mut(), self.context.enter()) {
+        if let (Some(cufft), Ok(())) = (self.cufft.lock().as_mut(), self.finish()) {
             cufft.keep_plans(0);
         }
     }

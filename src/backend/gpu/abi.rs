@@ -38,6 +38,8 @@ pub fn divider(divisor: usize, wide: bool) -> [u64; 3] {
 pub struct Header {
     pub status: u64,
     pub failed: u64,
+    pub started: u64,
+    pub turn: u64,
     pub log: u64,
     pub step_key: u64,
     pub first_block: u64,

@@ -18,7 +18,7 @@ fn square_size(matrix: &Array) -> Result<usize> {
 }
 
 impl Engine {
-    /// A transpose that is still pending is left to the library.
+    /// A transpose or a run of columns that is still pending is left to the library.
     fn factor(&self, array: &Array, dtype: DType, all_pages: &Shape) -> Result<Factor> {
         let (array, shared) = (self.convert(array, dtype)?, array.shape().pages()?.count() == 1);
         let array = if shared {
@@ -30,11 +30,20 @@ impl Engine {
             )?
         };
         let source = array.transpose_source();
-        Ok(Factor {
-            buffer: self.buffer(source.as_ref().unwrap_or(&array))?,
-            transposed: source.is_some(),
-            shared,
-        })
+        let stored = source.as_ref().unwrap_or(&array);
+        // Less aligned, the library might choose another kernel, which rounds differently.
+        let in_place = stored
+            .in_memory()
+            .map(|(buffer, layout)| (buffer, layout.offset() * dtype.bytes(), layout));
+        let (buffer, offset) = match in_place {
+            Some((buffer, offset, layout))
+                if layout.is_contiguous() && offset.is_multiple_of(256) =>
+            {
+                (buffer, offset)
+            }
+            _ => (self.buffer(stored)?, 0),
+        };
+        Ok(Factor { buffer, offset, transposed: source.is_some(), shared })
     }
 
     /// The matrix product of each page, with implicit expansion of the pages.

@@ -68,6 +68,8 @@ impl Engine {
 
     /// An array's memory, with one axis for each of `rank` dimensions. A view is not copied.
     pub fn lend(&self, array: &Array, rank: usize) -> Result<(Buffer, Strided)> {
+        // The other library will not wait for what a host has left in our queue.
+        self.device.backend().finish()?;
         let shape = array.shape();
         if rank > Shape::MAX_DIMENSIONS
             || shape.stride(rank) != shape.count()

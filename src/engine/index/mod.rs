@@ -1,13 +1,16 @@
-//! Indexing, assignment and deletion. Regular subscripts are views; the rest gather and scatter.
+//! Subscripts, and reading by them. Regular subscripts are views; the rest gather and scatter.
 
+mod assign;
 pub(super) mod scatter;
 mod shapes;
 mod sort;
 
+use smallvec::SmallVec;
+
 use super::{Along, Array, Engine};
 use crate::error::{ErrorKind, Result, error, fail};
-use crate::types::Class::{self, Double, Logical, Uint64};
-use crate::types::{Axis, DType, Dialect, Layout, Scalar, Shape};
+use crate::types::Class::{Double, Logical, Uint64};
+use crate::types::{Axis, Extents, Layout, Scalar, Shape};
 
 #[derive(Clone)]
 pub enum Subscript {
@@ -28,19 +31,21 @@ pub enum Subscript {
 }
 
 /// The places along one dimension.
-enum Places {
+enum Steps {
     Regular { first: usize, step: isize, count: usize },
     Listed { positions: Array, distinct: bool },
 }
 
 /// A subscript, resolved against its dimension.
 struct Pick {
-    places: Places,
+    places: Steps,
     shape: Shape,
     /// One more than the last place.
     reach: usize,
 }
 
+/// Up to this many indices, the host finds out faster than the device whether any comes twice.
+const SORTED_ON_HOST: usize = 1024;
 const NOT_AN_INDEX: &str = "index {} is not a whole number from 1 up.";
 
 fn position(index: f64) -> Result<usize> {
@@ -95,16 +100,16 @@ fn strides(extents: &[usize]) -> impl Iterator<Item = usize> {
 
 /// The picks as a layout, if they are all regular.
 fn regular(picks: &[Pick], extents: &[usize]) -> Option<Layout> {
-    let (mut offset, mut axes) = (0, Vec::new());
+    let (mut offset, mut axes) = (0, SmallVec::<[Axis; 4]>::new());
     for (pick, stride) in picks.iter().zip(strides(extents)) {
-        let Places::Regular { first, step, count } = pick.places else { return None };
+        let Steps::Regular { first, step, count } = pick.places else { return None };
         offset += first * stride;
         axes.push(Axis { extent: count, stride: step * stride as isize });
     }
     Some(Layout::new(offset, axes))
 }
 
-fn counts(picks: &[Pick]) -> Vec<usize> {
+fn counts(picks: &[Pick]) -> Extents {
     picks.iter().map(|pick| pick.shape.count()).collect()
 }
 
@@ -120,10 +125,6 @@ fn check_bounds(array: &Array, picks: &[Pick], extents: &[usize]) -> Result<()> 
         ),
         None => Ok(()),
     }
-}
-
-fn longer_than_one(extents: &[usize]) -> Vec<usize> {
-    extents.iter().copied().filter(|&extent| extent != 1).collect()
 }
 
 impl Engine {
@@ -149,10 +150,14 @@ impl Engine {
                 shape,
             });
         }
-        let (reach, distinct) = (
-            positions.iter().fold(0, |reach, &at| reach.max(at + 1)),
-            positions.windows(2).all(|pair| step(pair) > 0),
-        );
+        let reach = positions.iter().fold(0, |reach, &at| reach.max(at + 1));
+        let rises = |positions: &[usize]| positions.is_sorted_by(|a, b| a < b);
+        let distinct = rises(&positions)
+            || (positions.len() <= SORTED_ON_HOST && {
+                let mut sorted = positions.clone();
+                sorted.sort_unstable();
+                rises(&sorted)
+            });
         Ok(Subscript::List {
             positions: self.upload(Uint64.into(), shape, bytemuck::cast_slice(&positions))?,
             reach,
@@ -235,7 +240,7 @@ impl Engine {
     fn pick(&self, subscript: &Subscript, extent: usize) -> Result<Pick> {
         Ok(match subscript {
             Subscript::All => Pick {
-                places: Places::Regular { first: 0, step: 1, count: extent },
+                places: Steps::Regular { first: 0, step: 1, count: extent },
                 shape: Shape::new([extent])?,
                 reach: extent,
             },
@@ -243,10 +248,10 @@ impl Engine {
                 let count = shape.count();
                 let reach =
                     if count == 0 { 0 } else { first + step.max(0) as usize * (count - 1) + 1 };
-                Pick { places: Places::Regular { first, step, count }, shape: shape.clone(), reach }
+                Pick { places: Steps::Regular { first, step, count }, shape: shape.clone(), reach }
             }
             Subscript::List { positions, reach, distinct } => Pick {
-                places: Places::Listed { positions: positions.clone(), distinct: *distinct },
+                places: Steps::Listed { positions: positions.clone(), distinct: *distinct },
                 shape: positions.shape().clone(),
                 reach: *reach,
             },
@@ -261,14 +266,14 @@ impl Engine {
                 };
                 Pick {
                     shape: positions.shape().clone(),
-                    places: Places::Listed { positions, distinct: true },
+                    places: Steps::Listed { positions, distinct: true },
                     reach,
                 }
             }
         })
     }
 
-    fn picks(&self, subscripts: &[Subscript], extents: &[usize]) -> Result<Vec<Pick>> {
+    fn picks(&self, subscripts: &[Subscript], extents: &[usize]) -> Result<SmallVec<[Pick; 3]>> {
         subscripts
             .iter()
             .zip(extents)
@@ -282,11 +287,11 @@ impl Engine {
         for (d, (pick, stride)) in picks.iter().zip(strides(extents)).enumerate() {
             let shape = Shape::scalar().with_extent(d, pick.shape.count())?;
             let along = match pick.places {
-                Places::Regular { first, step, count } => Array::indices(
+                Steps::Regular { first, step, count } => Array::indices(
                     Layout::new(first, [Axis { extent: count, stride: step }]),
                     shape,
                 ),
-                Places::Listed { ref positions, .. } => self.reshape(positions, shape),
+                Steps::Listed { ref positions, .. } => self.reshape(positions, shape),
             }?;
             total = Some(match total {
                 Some(total) => self.plus_multiple(&total, &along, stride)?,
@@ -327,132 +332,5 @@ impl Engine {
         let picks = self.picks(subscripts, &extents)?;
         check_bounds(array, &picks, &extents)?;
         self.element(array, regular(&picks, &extents).map_or(0, |layout| layout.offset()))
-    }
-
-    /// The extents that the subscripts see. In an array with no extents yet, a colon takes the
-    /// next of the values'.
-    fn assignment_extents(array: &Array, subscripts: &[Subscript], values: &Array) -> Vec<usize> {
-        let mut extents = array.shape().folded_to(subscripts.len());
-        if subscripts.len() > 1 && array.shape().extents().iter().all(|&extent| extent == 0) {
-            let long = subscripts.iter().filter(|subscript| !subscript.is_single_number()).count();
-            let given = if long == values.shape().rank() {
-                values.shape().extents().to_vec()
-            } else {
-                longer_than_one(values.shape().extents())
-            };
-            let mut given = given.into_iter();
-            for (extent, subscript) in extents.iter_mut().zip(subscripts) {
-                let next = if subscript.is_single_number() { None } else { given.next() };
-                *extent = if matches!(subscript, Subscript::All) { next.unwrap_or(1) } else { 0 };
-            }
-        }
-        extents
-    }
-
-    /// The array, grown with zeros until it holds the picks.
-    fn grown(&self, array: &Array, picks: &[Pick], extents: &[usize]) -> Result<Array> {
-        let needed: Vec<usize> =
-            picks.iter().zip(extents).map(|(pick, &extent)| pick.reach.max(extent)).collect();
-        let shape = match (&needed[..], array.shape().extents()) {
-            _ if needed == array.shape().folded_to(picks.len()) => return Ok(array.clone()),
-            (&[count], [0 | 1, _]) => Shape::new([1, count])?,
-            (&[count], [_, 1]) => Shape::new([count])?,
-            (_, own) if picks.len() >= own.len() => Shape::new(needed)?,
-            _ => return check_bounds(array, picks, extents).map(|()| array.clone()),
-        };
-        self.resize(array, shape)
-    }
-
-    /// An array keeps its class when it is assigned to, with each host's exceptions.
-    fn assigned_type(&self, array: &Array, values: DType) -> Result<DType> {
-        let own = array.dtype();
-        let class = match (self.dialect, own.class) {
-            (Dialect::Octave, Logical) if values.complex || values.class == Class::Single => Double,
-            (Dialect::Matlab, Logical) => values.class,
-            (Dialect::Matlab, Double) if array.shape().extents() == [0, 0] => values.class,
-            _ => own.class,
-        };
-        own.joined_with(values).map(|joined| DType { class, ..joined })
-    }
-
-    pub fn assign(&self, array: &Array, subscripts: &[Subscript], values: &Array) -> Result<Array> {
-        let dtype = self.assigned_type(array, values.dtype())?;
-        let (array, values) = (&self.convert(array, dtype)?, &self.convert(values, dtype)?);
-        if let [Subscript::Mask(mask)] = subscripts
-            && mask.count() == array.count()
-            && values.count() == 1
-        {
-            return self.formula(
-                "subsasgn",
-                &[array, &self.reshape(mask, array.shape().clone())?, values],
-                |v| v[0].unless(v[1].re, v[2]),
-            );
-        }
-        let extents = Self::assignment_extents(array, subscripts, values);
-        let picks = self.picks(subscripts, &extents)?;
-        let shape = Shape::new(counts(&picks))?;
-        let fits = if picks.len() == 1 || shape.count() == 0 {
-            values.count() == shape.count()
-        } else {
-            longer_than_one(shape.extents()) == longer_than_one(values.shape().extents())
-        };
-        if !fits && values.count() != 1 {
-            fail!(Size, "{} values cannot be assigned to {shape} places.", values.shape());
-        }
-        let values =
-            if fits { self.reshape(values, shape) } else { values.expanded(&self.device, &shape) }?;
-        let array = self.grown(array, &picks, &extents)?;
-        let extents = array.shape().folded_to(picks.len());
-        let distinct = picks.iter().all(|pick| matches!(pick.places, Places::Regular { step: ..=-1 | 1.., .. } | Places::Listed { distinct: true, .. }));
-        match regular(&picks, &extents) {
-            _ if values.count() == 0 => self.buffer(&values).map(|_| array),
-            Some(layout) if distinct => array.updated(&self.device, (values, layout)),
-            _ => self.put(&array, &self.positions(&picks, &extents)?, &values, distinct),
-        }
-    }
-
-    /// `array(subscripts) = []`.
-    pub fn delete(&self, array: &Array, subscripts: &[Subscript]) -> Result<Array> {
-        if (2..array.shape().rank()).contains(&subscripts.len()) {
-            // Here the last subscript does not take in the dimensions after it.
-            return self.delete(array, &[subscripts, &[Subscript::All]].concat());
-        }
-        let extents = array.shape().folded_to(subscripts.len());
-        let picks = self.picks(subscripts, &extents)?;
-        check_bounds(array, &picks, &extents)?;
-        let whole = |d: usize| matches!(picks[d].places, Places::Regular { step: 1 | -1, count, .. } if count == extents[d]);
-        let partial: Vec<usize> = (0..picks.len()).filter(|&d| !whole(d)).collect();
-        let along = match partial[..] {
-            [d] if picks.len() > 1 || picks[0].shape.count() > 0 => d,
-            [] => subscripts
-                .iter()
-                .position(|subscript| !matches!(subscript, Subscript::All))
-                .unwrap_or(0),
-            _ if counts(&picks).contains(&0) => return Ok(array.clone()),
-            _ => fail!(Index, "to delete, all subscripts but one must be ':'."),
-        };
-        if along >= array.shape().rank() && !self.newer_octave {
-            fail!(
-                Index,
-                "a {} array has no dimension {} to delete from.",
-                array.shape(),
-                along + 1
-            );
-        }
-        if let [Subscript::All] = subscripts {
-            return self.resize(array, Shape::new([0, 0])?);
-        }
-        let truth = |value: bool| Scalar::from_f64(Logical, value.into());
-        let everything = Array::filled(truth(true), Shape::new([1, extents[along]])?);
-        let kept =
-            self.assign(&everything, &subscripts[along..=along], &Array::scalar(truth(false)))?;
-        let rest = (0..subscripts.len())
-            .map(|d| if d == along { Subscript::Mask(kept.clone()) } else { Subscript::All });
-        let result = self.index(array, &rest.collect::<Vec<_>>())?;
-        if subscripts.len() == 1 && array.count() == 1 {
-            self.reshape(&result, Shape::new([1, result.count()])?)
-        } else {
-            Ok(result)
-        }
     }
 }

@@ -7,32 +7,13 @@ use crate::engine::reduce::index_class;
 use crate::engine::reduce::operators::stage;
 use crate::engine::{Along, Array, Engine, Reduction};
 use crate::error::Result;
-use crate::ir::{Primitive, Val, Write};
-use crate::ops::Num;
+use crate::graph::store;
+use crate::ir::{Primitive, Write};
 use crate::types::Class::{Double, Logical, Uint64};
 use crate::types::{DType, Layout, Scalar, Shape};
 
-/// An element of a table of this type.
-pub(in crate::engine) fn load(dtype: DType, table: usize, position: Val) -> Num {
-    Num::from_parts(dtype, |part| {
-        position.builder().load(dtype.class, table, part_index(dtype, position, part))
-    })
-}
-
-pub(in crate::engine) fn store<'b>(table: usize, position: Val<'b>, value: Num<'b>) {
-    for (part, half) in value.parts().enumerate() {
-        position.builder().store(
-            Write::Plain,
-            table,
-            part_index(value.dtype(), position, part),
-            half,
-        );
-    }
-}
-
-fn part_index(dtype: DType, position: Val, part: usize) -> Val {
-    if dtype.complex { position.to(Uint64) << 1.0 | part as f64 } else { position }
-}
+/// Positions that are this many times fewer than the places are sorted, and need no table of all places.
+const SORTED_SHARE: usize = 64;
 
 impl Engine {
     /// A stage that works on some arrays as its tables.
@@ -56,68 +37,39 @@ impl Engine {
 
     /// The elements at some positions, from 0.
     pub fn take(&self, array: &Array, positions: &Array) -> Result<Array> {
-        let (read, results) =
-            stage(&[positions.dtype()], |v| Ok(vec![load(array.dtype(), 0, v[0].re)]))?;
-        Ok(self
-            .run_stage(
-                "index",
-                self.with_tables(read, &[array])?,
-                std::slice::from_ref(positions),
-                &results,
-                positions.shape(),
-            )?
-            .swap_remove(0))
+        let taken = array.taken(&self.device, positions)?;
+        // Left pending, it would keep all of its source alive.
+        self.buffer(&taken).map(|_| taken)
     }
 
-    /// The array with values written at some positions. Of values for one place, the last stays.
-    pub(in crate::engine) fn put(
-        &self,
-        array: &Array,
-        positions: &Array,
-        values: &Array,
-        distinct: bool,
-    ) -> Result<Array> {
-        let (result, shape) = (self.own_copy(array)?, positions.shape());
-        let turn = Array::positions(shape)?;
-        let operands = [positions.clone(), turn, values.clone()];
-        let dtypes = operands.each_ref().map(Array::dtype);
-        let mut tables = vec![result.clone()];
-        if !distinct {
-            let last_turns =
-                self.own_copy(&Array::filled(Scalar::zero(Uint64.into()), array.shape().clone()))?;
-            let (claim, _) = stage(&dtypes[..2], |v| {
-                v[0].builder().store(Write::Greatest, 0, v[0].re, v[1].re);
-                Ok(Vec::new())
-            })?;
-            self.run_stage(
-                "subsasgn",
-                self.with_tables(claim, &[&last_turns])?,
-                &operands[..2],
-                &[],
-                shape,
-            )?;
-            tables.push(last_turns);
+    /// The positions, with each that comes again later moved past the end. So of several values
+    /// for one place, the last stays.
+    pub(super) fn last_of_each(&self, positions: &Array, places: usize) -> Result<Array> {
+        let turn = Array::positions(positions.shape())?;
+        if positions.count() * SORTED_SHARE <= places {
+            return self.last_of_each_by_sorting(positions, places);
         }
-        let (write, _) = stage(&dtypes, |v| {
-            let (builder, at) = (v[0].builder(), v[0].re);
-            builder.when(
-                if distinct {
-                    builder.truth(true)
-                } else {
-                    builder.load(Uint64, 1, at).eq(v[1].re)
-                },
-                || store(0, at, v[2]),
-            );
+        let last_turns = self.own_copy(&Array::zeros(Uint64.into(), Shape::new([places])?))?;
+        let (claim, _) = stage(&[Uint64.into(); 2], |v| {
+            v[0].builder().store(Write::Greatest, 0, v[0].re, v[1].re);
             Ok(Vec::new())
         })?;
-        self.run_stage(
-            "subsasgn",
-            self.with_tables(write, &tables.iter().collect::<Vec<_>>())?,
-            &operands,
-            &[],
-            shape,
-        )?;
-        Ok(result)
+        let (claim, operands) =
+            (self.with_tables(claim, &[&last_turns])?, [positions.clone(), turn.clone()]);
+        self.run_stage("subsasgn", claim, &operands, &[], positions.shape())?;
+        self.kept_where_equal(positions, &last_turns.taken(&self.device, positions)?, &turn)
+    }
+
+    /// Each position where `a` equals `b`, and elsewhere one that is past any array's end.
+    pub(super) fn kept_where_equal(
+        &self,
+        positions: &Array,
+        a: &Array,
+        b: &Array,
+    ) -> Result<Array> {
+        self.formula("subsasgn", &[positions, a, b], |v| {
+            v[0].re.unless(v[1].re.ne(v[2].re), Shape::MAX_ELEMENTS as f64).into()
+        })
     }
 
     /// The elements where a mask of as many is true, as a column. A scan counts them, and writes

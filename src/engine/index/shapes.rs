@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
+use crate::ir::Primitive;
 use crate::types::{Axis, Class, DType, Layout, Scalar, Shape};
 
 /// The block of `within` that starts at `offset` and has the extents of `block`.
@@ -55,16 +56,35 @@ impl Engine {
         array.view(&self.device, Layout::new(last, (0..shape.rank()).map(axis)), shape.clone())
     }
 
-    /// Moves the elements round each dimension, by less than its extent.
+    /// Moves the elements round each dimension, by less than its extent. It fuses.
     pub fn rotate(&self, array: &Array, steps: &[usize]) -> Result<Array> {
-        let (shape, mut rotated) = (array.shape(), array.clone());
-        for (d, &step) in steps.iter().enumerate().filter(|(_, step)| **step > 0) {
-            let cut = shape.extent(d) - step;
-            let parts = [cut..shape.extent(d), 0..cut].map(|places| self.part(&rotated, d, places));
-            rotated =
-                self.concatenate(&parts.into_iter().collect::<Result<Vec<_>>>()?, d, false)?;
+        if array.count() == 0 || steps.iter().all(|&step| step == 0) {
+            return Ok(array.clone());
         }
-        Ok(rotated)
+        let (shape, class) = (array.shape(), crate::engine::reduce::index_class(array.count()));
+        // A step back is a wrapping step forward.
+        let number = |value: usize| Array::scalar(Scalar::from_bits(class, value as u64));
+        let mut sources = Array::positions(shape)?;
+        for (d, &step) in steps.iter().enumerate().filter(|(_, step)| **step > 0) {
+            let [back, round] = [
+                (step * shape.stride(d)).wrapping_neg(),
+                (shape.extent(d) - step) * shape.stride(d),
+            ];
+            let operands = [
+                &sources,
+                &Array::coordinates(shape, d)?,
+                &number(step),
+                &number(back),
+                &number(round),
+            ];
+            sources = self.formula("circshift", &operands, |v| {
+                let [source, coordinate] = [v[0], v[1]].map(|value| value.re.to(v[2].class()));
+                source
+                    .with(Primitive::WrappingAdd, v[3].re.unless(coordinate.lt(v[2].re), v[4].re))
+                    .into()
+            })?;
+        }
+        array.taken(&self.device, &sources)
     }
 
     /// `repmat`.

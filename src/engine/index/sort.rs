@@ -1,12 +1,12 @@
 //! A stable radix sort, and sums by key, which rest on it.
 
-use super::scatter::store;
 use crate::backend::Step;
 use crate::backend::radix::{DIGITS, Moves, Radix, TILE};
 use crate::engine::reduce::fold::Fold;
 use crate::engine::reduce::operators::stage;
 use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
 use crate::error::{Result, fail};
+use crate::graph::{Places, store};
 use crate::ir::{Primitive, Val};
 use crate::ops::Num;
 use crate::types::Class::{self, Double, Int64, Uint32, Uint64};
@@ -178,6 +178,30 @@ impl Engine {
                 values.shape(),
             )?
             .swap_remove(0))
+    }
+
+    /// As [`Engine::last_of_each`], in time and memory that go by the number of positions.
+    pub(super) fn last_of_each_by_sorting(
+        &self,
+        positions: &Array,
+        places: usize,
+    ) -> Result<Array> {
+        let (shape, keys) =
+            (positions.shape(), self.cast(positions, crate::engine::reduce::index_class(places))?);
+        let [order, keys] = self.sort_tags(&keys, &self.tags(shape)?, bytes_below(places))?;
+        let turn = Array::positions(keys.shape())?;
+        let next = keys.taken(
+            &self.device,
+            &self.formula("subsasgn", &[&turn], |v| (v[0].re + 1.0).into())?,
+        )?;
+        let last = Array::scalar(Scalar::from_integer(Uint64, keys.count() as i128 - 1));
+        let repeats = self.formula("subsasgn", &[&keys, &next, &turn, &last], |v| {
+            (v[0].re.eq(v[1].re) & v[2].re.ne(v[3].re)).into()
+        })?;
+        let no = Array::zeros(repeats.dtype(), Shape::scalar());
+        let sorted = self.kept_where_equal(&self.cast(&keys, Uint64)?, &repeats, &no)?;
+        let unsorted = Array::zeros(Uint64.into(), shape.clone());
+        unsorted.updated(&self.device, &Places::Listed(self.cast(&order, Uint64)?), &sorted, false)
     }
 
     /// Adds each value to the place, from 0, that its position names. Sorting first fixes the

@@ -184,7 +184,7 @@ impl Engine {
     ) -> Result<(Step, Stream, Pass)> {
         let (span, partials) = (pass.folded(), self.ports(fold.item(), pass.folded().count())?);
         let inputs = partials.iter().cloned().map(Input::Memory).collect();
-        let next = Stream::over(fold.name, span.count(), inputs);
+        let next = Stream::over(vec![fold.name], span.count(), inputs);
         let action = Action::Fold { pass, combine: fold.combine.clone(), finish: Vec::new() };
         let next_pass = self.plan(fold, span, partials[0].record_bytes());
         Ok((Step::Stream(Stream { action, outputs: partials, ..stream }), next, next_pass))

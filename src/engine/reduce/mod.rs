@@ -6,6 +6,8 @@ pub(super) mod fold;
 pub(super) mod operators;
 mod statistics;
 
+use std::sync::Arc;
+
 use self::extremes::{Search, position_to_column};
 use self::fold::{Along, Fold, Region};
 use self::operators::Accumulation;
@@ -13,13 +15,14 @@ use super::{Array, Engine};
 use crate::backend::Span;
 use crate::error::Result;
 use crate::ops::compare::Extreme;
+use crate::runtime::memo::Memo;
 use crate::types::{Class, DType, Dialect, Scalar, Shape};
 
 /// With fewer rows than this, a back end's vectors may run on from one column into the next.
 const FEW_ROWS: usize = 256;
 const WIDEST_VECTOR: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduction {
     Sum,
     Product,
@@ -36,7 +39,7 @@ pub enum Reduction {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Nans {
     /// Omitted by `min` and `max`, included by the rest.
     Default,
@@ -45,7 +48,7 @@ pub enum Nans {
 }
 
 /// The class of the result.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Output {
     /// Single for single, else double.
     Default,
@@ -155,10 +158,19 @@ impl Engine {
             }
             other => (other, false),
         };
-        let (mut fold, neutral) = reduction.fold(array, length, nans, output)?;
-        if to_columns {
-            fold.finish.push(position_to_column(&fold.results, inner)?);
-        }
+        type Key = (Reduction, DType, Span, Nans, Output, bool);
+        static KNOWN: Memo<Key, Arc<(Fold, Option<f64>)>> = Memo::new();
+        let known = KNOWN.get_or(
+            &(reduction, array.dtype(), region.span, nans, output, to_columns),
+            || {
+                let (mut fold, neutral) = reduction.fold(array, length, nans, output)?;
+                if to_columns {
+                    fold.finish.push(position_to_column(&fold.results, inner)?);
+                }
+                Ok(Arc::new((fold, neutral)))
+            },
+        )?;
+        let (fold, neutral) = &*known;
         if array.count() == 0 {
             self.evaluate(std::slice::from_ref(array))?;
             // With no neutral value, an empty dimension stays empty.
@@ -178,7 +190,7 @@ impl Engine {
         if let Reduction::Locate { linear, .. } = reduction {
             operands.push(if linear { region.linear_positions() } else { region.positions(0) }?);
         }
-        self.fold(&fold, &operands, &region)
+        self.fold(fold, &operands, &region)
     }
 
     /// A reduction that has one result, with its default options.

@@ -104,7 +104,7 @@ struct Batch<'e> {
 
 impl<'e> Batch<'e> {
     fn new(engine: &'e Engine, name: &'static str, class: Class, count: usize) -> Self {
-        Self { engine, class, stream: Stream::over(name, count, Vec::new()) }
+        Self { engine, class, stream: Stream::over(vec![name], count, Vec::new()) }
     }
 
     /// Picks each item's record of `available`, or the only one for all of them.

@@ -4,9 +4,9 @@ mod fourier;
 
 use super::{Array, Engine};
 use crate::backend::Stage;
-use crate::engine::index::scatter::{load, store};
 use crate::engine::reduce::operators::stage;
 use crate::error::{Helper, Result, decline, fail};
+use crate::graph::{load, store};
 use crate::ir::{Builder, Primitive, Repeat, Val};
 use crate::ops::{Local, Num};
 use crate::types::Class::{Int64, Uint64};

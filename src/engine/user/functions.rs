@@ -180,7 +180,7 @@ impl Engine {
         let tables =
             captured.tables.iter().map(|array| self.table(array)).collect::<Result<_>>()?;
         let stage =
-            Stage { program: entry.program.clone(), uniforms: captured.uniforms.clone(), tables };
+            Stage { uniforms: captured.uniforms.clone(), tables, ..entry.program.clone().into() };
         if let Some(literals) = entry
             .doubtful
             .as_ref()

@@ -135,7 +135,7 @@ pub extern "C" fn warpmex_array_share(
 pub extern "C" fn warpmex_array_evaluate(array: warpmex_array) -> warpmex_status {
     status(|session| {
         let array = session.array(array)?;
-        session.engine()?.evaluate(&[array])
+        session.engine()?.finish(&[array])
     })
 }
 

@@ -21,7 +21,7 @@ use crate::abi::c_text;
 use crate::abi::types::*;
 use crate::engine::{Array, Engine};
 use crate::error::{Result, error, fail};
-use crate::runtime::console;
+use crate::runtime::{console, settings};
 use crate::session::{self, Session};
 use crate::types::{Class, DType};
 
@@ -35,6 +35,7 @@ thread_local! {
 /// Runs one function of the ABI, and keeps its error for this thread.
 fn status(work: impl FnOnce(&mut Session) -> Result<()>) -> warpmex_status {
     let outcome = session::enter(|session| {
+        settings::set_caller_is_host(false);
         let outcome = work(session);
         // Only a host can format what an M function prints.
         console::take_calls();

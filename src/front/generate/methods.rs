@@ -29,7 +29,7 @@ fn finish(host: Dialect, name: &str, arguments: &str) -> String {
     elseif words > 0
         result = complex(result);
     elseif words < 0
-        result = declined(words, '{name}', {arguments});
+        result = declined__(warpArray(), words, '{name}', {arguments});
     end
 ",
         wrap(host, "result", "words", "result")
@@ -141,8 +141,10 @@ pub fn gateway(host: Dialect, name: &str, parameters: &str, prologue: &str, lead
     end
     if nargout == 1
         [words, result] = warpmex(1, command, {leading}operands{{:}});
-        if words
+        if words > 2
             {}
+        elseif words
+            result = warpArray('handle', result, words);
         end
         return
     end

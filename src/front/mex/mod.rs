@@ -1,9 +1,9 @@
 //! The Rust side of the MEX file: it decodes a request, calls a function and prepares the reply.
 //! `warpmex(handle)` frees an array, and `requests` has the other forms.
 
-mod arguments;
+pub(super) mod arguments;
 mod reply;
-mod requests;
+pub(super) mod requests;
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char, c_void};
@@ -12,7 +12,8 @@ use std::sync::OnceLock;
 use self::reply::Encoded;
 use crate::abi::shim::*;
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{console, watch};
+use crate::functions::Reply;
+use crate::runtime::{console, profile, watch};
 use crate::session::{self, Handle, Session};
 use crate::types::Dialect;
 
@@ -29,7 +30,10 @@ thread_local! {
 }
 
 /// Runs `work` in the session, and describes its failure.
-fn guarded(message: &mut wm_message, work: impl FnOnce(&mut Session) -> Result<()>) -> wm_status {
+pub(super) fn guarded(
+    message: &mut wm_message,
+    work: impl FnOnce(&mut Session) -> Result<()>,
+) -> wm_status {
     let Err(Error { kind, message: text, .. }) = session::enter(work) else { return WM_OK };
     message.set(kind.identifier(), &text);
     if kind == ErrorKind::Interrupted { WM_INTERRUPTED } else { WM_FAILED }
@@ -44,6 +48,25 @@ fn listen_for_interrupts(request: &wm_request) {
     });
 }
 
+/// Readies the session for a host's request.
+pub(super) fn begin(session: &mut Session, request: &wm_request) -> Dialect {
+    listen_for_interrupts(request);
+    let dialect = if request.is_matlab { Dialect::Matlab } else { Dialect::Octave };
+    session.serve(dialect);
+    if let Some(undelivered) = IN_FLIGHT.take() {
+        undelivered.handles().iter().for_each(|&handle| session.handles.remove(handle));
+    }
+    dialect
+}
+
+/// Describes the replies as a cell, which lasts until `wm_finish`.
+pub(super) fn send(session: &mut Session, replies: Vec<Reply>) -> Result<*const wm_output> {
+    let encoded = Encoded::new(replies, session)?;
+    let root: *const wm_output = encoded.root();
+    IN_FLIGHT.set(Some(encoded));
+    Ok(root)
+}
+
 /// # Safety
 /// The request describes live host arrays, as `shim.h` says.
 #[unsafe(no_mangle)]
@@ -53,12 +76,7 @@ unsafe extern "C" fn wm_dispatch(
     error: &mut wm_message,
 ) -> wm_status {
     guarded(error, |session| {
-        listen_for_interrupts(request);
-        let dialect = if request.is_matlab { Dialect::Matlab } else { Dialect::Octave };
-        session.serve(dialect);
-        if let Some(undelivered) = IN_FLIGHT.take() {
-            undelivered.handles().iter().for_each(|&handle| session.handles.remove(handle));
-        }
+        let dialect = begin(session, request);
         // SAFETY: promised by the caller.
         let replies = if let Some(handle) = unsafe { arguments::lone_handle(request) } {
             session.handles.remove(handle);
@@ -70,10 +88,7 @@ unsafe extern "C" fn wm_dispatch(
             };
             requests::answer(session, &values)?
         };
-        let encoded = Encoded::new(replies, session)?;
-        *outputs = encoded.root();
-        IN_FLIGHT.set(Some(encoded));
-        Ok(())
+        send(session, replies).map(|root| *outputs = root)
     })
 }
 
@@ -131,4 +146,19 @@ extern "C" fn wm_host_copies_outputs() -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn wm_expect_allocation(bytes: usize) {
     crate::runtime::host_memory::expect_allocation(bytes);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wm_wants_place() -> bool {
+    profile::wants_place()
+}
+
+/// # Safety
+/// `file` describes a live host array, as `shim.h` says.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn wm_arrive(file: &wm_input, line: f64, is_matlab: bool) {
+    let dialect = if is_matlab { Dialect::Matlab } else { Dialect::Octave };
+    // SAFETY: promised by the caller.
+    let file = unsafe { arguments::text(file, dialect) };
+    profile::arrive(file.map(|file| (file, line as usize)));
 }

@@ -1,6 +1,6 @@
 //! Results, described for the shim.
 
-use super::arguments::CLASS_IDS;
+use super::arguments::class_id;
 use crate::abi::Arena;
 use crate::abi::shim::*;
 use crate::engine::{Array, Engine};
@@ -40,13 +40,9 @@ impl Encoded {
     }
 
     fn numeric(&mut self, dtype: DType, extents: Vec<usize>) -> wm_output {
-        let class_id = CLASS_IDS
-            .iter()
-            .find(|(_, class)| *class == dtype.class)
-            .map_or(WM_OTHER, |&(id, _)| id);
         let bytes = extents.iter().product::<usize>() * dtype.bytes();
         wm_output {
-            class_id,
+            class_id: class_id(dtype.class),
             is_complex: dtype.complex,
             rank: extents.len(),
             extents: self.arena.keep(extents),

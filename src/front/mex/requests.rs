@@ -6,30 +6,36 @@
 //! `words` has a number for each result. For a handle it is the room to keep for `saveobj`, which
 //! is at least 2. The constants below are its other values.
 
+use crate::engine::Array;
 use crate::error::{Error, Helper, Result, fail};
-use crate::functions::{self, Reply, Value};
-use crate::session::{EMPTY, Octave, Session};
+use crate::functions::{self, Function, Reply, Value};
+use crate::session::{Octave, Session};
 use crate::types::{Class, Scalar};
 
 const ON_HOST: f64 = 0.0;
 /// The host drops an imaginary part that is all zero, so M puts it back.
 const COMPLEX_ON_HOST: f64 = 1.0;
-/// There is no result, and `private/declined.m` finishes the call.
+/// There is no result, and `declined__.m` finishes the call.
 const FOR_THE_HOST: f64 = -1.0;
 const FOR_THE_INTERPRETER: f64 = -2.0;
+
+/// The least room. For a handle it also says that M must leave the wrapping to the constructor.
+pub const NO_ROOM: f64 = 2.0;
 
 pub fn answer(session: &mut Session, request: &[Value]) -> Result<Vec<Reply>> {
     match request {
         [name @ Value::Text(_), arguments @ ..] => {
-            let (words, mut replies) = call(session, name, arguments, 1)?;
-            replies.push(words);
+            let outcome = call(session, name, arguments, 1);
+            let mut replies = with_words(outcome, 1, |array| session.room_for(array) as f64)?;
+            replies.rotate_left(1);
             Ok(replies)
         }
         [Value::Host(wanted), name, arguments @ ..] => {
             let wanted = wanted.values().map(|count| count.to_f64() as usize).sum();
-            let (words, mut replies) = call(session, name, arguments, wanted)?;
-            replies.insert(0, words);
-            Ok(replies)
+            let outcome = call(session, name, arguments, wanted);
+            with_words(outcome, wanted, |array| {
+                if session.is_native { NO_ROOM } else { session.room_for(array) as f64 }
+            })
         }
         _ => fail!(
             Argument,
@@ -43,50 +49,60 @@ fn call(
     name: &Value,
     arguments: &[Value],
     wanted: usize,
-) -> Result<(Reply, Vec<Reply>)> {
-    let row =
-        |words: Vec<f64>| Reply::Row(Class::Double.into(), bytemuck::cast_slice(&words).into());
-    let outcome = match name.text().unwrap_or_default().as_str() {
+) -> Result<Vec<Reply>> {
+    match name.text().unwrap_or_default().as_str() {
         "octave" => Ok(meet_octave(session, arguments)),
         "plugins" => {
             let address = &raw const crate::front::c::TABLE as u64;
             Ok(vec![Scalar::from_bits(Class::Uint64, address).into()])
         }
-        name => {
-            let function = functions::find(name)?;
-            let outcome = function.call(session, arguments, wanted);
-            if let Err(Error { helper: Some(Helper::Host), message: form, .. }) = &outcome {
-                functions::allow_fallback(function.name, form)?;
-            }
-            outcome
-        }
-    };
-    match outcome {
-        Ok(replies) => {
-            Ok((row(replies.iter().map(|reply| words(session, reply)).collect()), replies))
-        }
-        Err(Error { helper: Some(helper), .. }) => {
-            let word = if helper == Helper::Host { FOR_THE_HOST } else { FOR_THE_INTERPRETER };
-            Ok((row(vec![word; wanted]), (0..wanted).map(|_| 0.0.into()).collect()))
-        }
-        Err(error) => Err(error),
+        name => call_with_host(session, functions::find(name)?, arguments, wanted),
     }
 }
 
-fn words(session: &Session, reply: &Reply) -> f64 {
-    match reply {
-        Reply::Device(array) => session.room_for(array) as f64,
+/// Calls a function for a front end that can fall back, and asks leave if it must.
+pub fn call_with_host(
+    session: &mut Session,
+    function: &'static Function,
+    arguments: &[Value],
+    wanted: usize,
+) -> Result<Vec<Reply>> {
+    let outcome = function.call(session, arguments, wanted);
+    if let Err(Error { helper: Some(Helper::Host), message: form, .. }) = &outcome {
+        functions::allow_fallback(function.name, form)?;
+    }
+    outcome
+}
+
+/// The words, and then the replies.
+pub fn with_words(
+    outcome: Result<Vec<Reply>>,
+    wanted: usize,
+    room: impl Fn(&Array) -> f64,
+) -> Result<Vec<Reply>> {
+    let word = |reply: &Reply| match reply {
+        Reply::Device(array) => room(array),
         Reply::Gathered(array) if array.dtype().complex => COMPLEX_ON_HOST,
         _ => ON_HOST,
-    }
+    };
+    let (words, mut replies): (Vec<f64>, Vec<Reply>) = match outcome {
+        Ok(replies) => (replies.iter().map(word).collect(), replies),
+        Err(Error { helper: Some(helper), .. }) => {
+            let word = if helper == Helper::Host { FOR_THE_HOST } else { FOR_THE_INTERPRETER };
+            (vec![word; wanted], (0..wanted).map(|_| 0.0.into()).collect())
+        }
+        Err(error) => return Err(error),
+    };
+    replies.insert(0, Reply::Row(Class::Double.into(), bytemuck::cast_slice(&words).into()));
+    Ok(replies)
 }
 
-/// Takes Octave's major version and whether its ranges are lazy, and gives the empty array's handle.
+/// Takes Octave's major version and whether its ranges are lazy.
 fn meet_octave(session: &mut Session, arguments: &[Value]) -> Vec<Reply> {
     if let [Value::Host(version), Value::Host(lazy)] = arguments {
         let [version, lazy] =
             [version, lazy].map(|host| host.values().map(Scalar::to_f64).sum::<f64>());
         session.octave = Some(Octave { version: version as usize, has_lazy_ranges: lazy != 0.0 });
     }
-    vec![Reply::handle(EMPTY)]
+    Vec::new()
 }

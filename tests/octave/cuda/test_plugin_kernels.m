@@ -30,5 +30,5 @@ function test_a_change_of_device()
 end
 
 function test_a_logical_that_a_kernel_spoils_is_still_a_bool()
-    same(probe('bytes'), uint8([1; 0]));
+    same(probe('bytes'), uint8([1, 0]));
 end

@@ -4,7 +4,7 @@ end
 
 function test_a_chain_is_one_kernel_and_one_array()
     G = warpArray(rand(100, 10));
-    chain = @() sqrt(abs(G - 0.5)) .* G + exp(-G) ./ (1:10);
+    chain = @() sqrt(abs(G - 0.5)) .* G + exp(-G) ./ [1:9, 20];
     assert(growth('Launches', chain), 1);
     assert(growth('AllocatedBytes', chain), 8 * (1000 + 10));
     kernel = warpmex.explain(chain());

@@ -104,7 +104,7 @@ end
 function test_the_self_test_and_the_doctor()
     assert(numel(strfind(evalc('warpmex.selftest()'), ' ok')), 13);
     found = warpmex.doctor();
-    assert({found.Name}, {'host', 'GPU', 'NVRTC', 'cuBLAS', 'cuFFT', 'cuSOLVER', 'cache'});
+    assert({found.Name}, {'host', 'GPU', 'NVRTC', 'cuBLAS', 'cuFFT', 'cuSOLVER', 'cache', 'native'});
     assert(strcmp(getenv('WARPMEX_BACKEND'), 'cpu') || all([found.Ok]));
     raises('argument', @() warpmex.fetch('everything'), 'compiler');
 end

@@ -15,7 +15,7 @@ function test_values_reach_another_process()
     nested = struct('lazy', abs(warpArray(1:1000) - 2000)', 'view', G{1}(2:3, :), 'none', warpArray());
     for format = {'-v7', '-v6', '-text', '-binary'}
         evalc('save(format{1}, file, ''G'', ''nested'', ''expected'', ''later'')');
-        if format{1}(2) == 'v' || compare_versions(OCTAVE_VERSION(), '10', '>=')
+        if format{1}(2) == 'v' || getfield(warpmex.device(), 'Native') || compare_versions(OCTAVE_VERSION(), '10', '>=')
             check = ['cellfun(@same, G, expected); assert(class(G{1}), "warpArray"); same(nested.lazy, (1999:-1:1000)''); ', ...
                      'same(nested.view, expected{1}(2:3, :))'];
         else

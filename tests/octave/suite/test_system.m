@@ -28,10 +28,10 @@ function test_the_memory_limit()
 end
 
 function test_settings()
-    assert(fieldnames(warpmex.config())', {'MemoryLimit', 'Timeout', 'Fallback', 'Threads'});
+    assert(fieldnames(warpmex.config())', {'MemoryLimit', 'Timeout', 'Fallback', 'Threads', 'Launch'});
     assert(warpmex.config('timeout', 2.5), Inf);
     assert(warpmex.config('Timeout', Inf), 2.5);
-    for bad = {'Nothing', 'Timeout', 'Timeout', 'Threads', 'Fallback'; 1, -1, 'long', 0, 'loud'}
+    for bad = {'Nothing', 'Timeout', 'Timeout', 'Threads', 'Fallback', 'Launch'; 1, -1, 'long', 0, 'loud', 'later'}
         raises('argument', @() warpmex.config(bad{:}));
     end
 end

@@ -8,22 +8,31 @@ function array = warpArray(values, handle, words)
     %     s = sum(abs(G).^4, 'all')
     %
     %   See also gather, warpmex.device.
-    persistent empty
-    if nargin == 3 && ischar(values)
-        % Built from a 1x1 struct, "if A | B" would skip the OR method. SAVEOBJ explains the range and the eight.
-        array = class(struct('handle', {handle, 1:words, 0, 0, 0, 0, 0, 0}, 'guard', onCleanup(@() warpmex(handle))), ...
-                      'warpArray');
-        return
-    elseif nargin > 1
-        error('warpmex:argument', 'warpArray: it takes one argument, the array.');
-    elseif ~isobject(empty)
+    persistent empty is_native
+    if isempty(is_native)
+        warpmex(0, 'octave', str2double(strtok(OCTAVE_VERSION(), '.')), is_range(1:3));
+        % The mark of src/session/handles.rs, then the handle of the empty array.
+        none = [typecast(uint8([0, 120, 101, 109, 112, 114, 97, 119]), 'uint64'), 0, 0];
         % Every function of the package makes one of these to reach the methods, so it is kept.
-        [~, handle] = warpmex(1, 'octave', str2double(strtok(OCTAVE_VERSION(), '.')), is_range(1:3));
-        empty = class(struct('handle', {handle, 0, 0, 0, 0, 0, 0, 0}, 'guard', []), 'warpArray');
+        empty = class(struct('handle', {none, 0, 0, 0, 0, 0, 0, 0}, 'guard', []), 'warpArray');
+        is_native = start_native();
+        if is_native
+            empty = warp_native__('handle', none);
+        end
     end
     if nargin == 0
         array = empty;
-    else
+    elseif nargin == 1 && is_native && ~isobject(values)
+        array = warp_native__('values', values);
+    elseif nargin == 1
         array = invoke('warpArray', values);
+    elseif nargin == 2 || ~ischar(values)
+        error('warpmex:argument', 'warpArray: it takes one argument, the array.');
+    elseif is_native && strcmp(values, 'handle')
+        array = warp_native__('handle', handle);
+    else
+        % Built from a 1x1 struct, "if A | B" would skip the OR method. SAVEOBJ explains the range and the eight.
+        array = class(struct('handle', {handle, 1:words, 0, 0, 0, 0, 0, 0}, 'guard', onCleanup(@() warpmex(handle))), ...
+                      'warpArray');
     end
 end

@@ -27,8 +27,8 @@ pub enum Bound {
 /// The extents that a `warpmex::Array` has, in elements of `bytes` bytes: all, then three.
 fn checked_extents(buffer: &Buffer, shape: &Shape, bytes: usize) -> Vec<usize> {
     let count = buffer.len() / bytes;
-    let three = if count == shape.count() { shape.folded_to(3) } else { vec![count, 1, 1] };
-    [vec![count], three].concat()
+    let three = if count == shape.count() { shape.folded_to(3) } else { [count, 1, 1][..].into() };
+    [&[count], &three[..]].concat()
 }
 
 impl UserKernel {
@@ -98,6 +98,7 @@ impl UserKernel {
         let what = format!("running the kernel '{}'", self.name);
         let doing = Doing {
             what: &what,
+            label: None,
             threads: Some(explanation.grid.saturating_mul(explanation.block)),
         };
         *cuda.last_run.lock() = Some(explanation);

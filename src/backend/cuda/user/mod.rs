@@ -18,8 +18,8 @@ use self::source::{Source, check_name};
 use super::Cuda;
 use super::driver::Function;
 use super::nvrtc::{Compiler, Output};
-use crate::backend::Explanation;
 use crate::backend::user::KernelRunner;
+use crate::backend::{Explanation, Label};
 use crate::error::{Result, error, fail, quoted};
 use crate::runtime::console;
 
@@ -197,7 +197,7 @@ impl UserKernel {
     pub fn explanation(&self) -> Explanation {
         let needs = self.function.as_ref().map(|function| function.needs);
         Explanation {
-            fused: self.name.clone(),
+            fused: Label::Text(self.name.clone()),
             source: self.source.text.clone(),
             registers: self.registers,
             spill_bytes: self.spill_bytes,
@@ -231,7 +231,7 @@ impl UserKernel {
         let (address, bytes) = self.function()?.variable(name)?;
         data.resize(bytes, 0);
         // SAFETY: the data has the variable's size.
-        unsafe { cuda.launcher.lock().queue.upload(address, &data) }
+        unsafe { cuda.launcher.lock().upload(address, &data) }
     }
 }
 

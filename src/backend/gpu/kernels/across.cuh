@@ -48,6 +48,7 @@ DEVICE void take_rows(const Args& args, Lane& lane, const Walk& walk, index_t ro
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   Lane lane = tabulate(args);
   const bool teamed = !KEEPS_ORDER && args.teamed;
   const u64 number = teamed ? block_number(args) * 32 + threadIdx.x % 32 : thread_number(args);

@@ -58,6 +58,7 @@ DEVICE void join_lanes(const Args& args, Lane& lane, const Group& group, int rou
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   Lane lane = tabulate(args);
   Group group(args);
   Item total[1] = {};
@@ -90,6 +91,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
 #else
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   Lane lane = tabulate(args);
   Group group(args);
   Item carry[1] = {};

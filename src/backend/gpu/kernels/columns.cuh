@@ -12,6 +12,7 @@ template <int ROWS> DEVICE void fold_columns(const Args& args, Lane& lane, index
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   index_t column = index_t(block_number(args)) * blockDim.x * ROWS_AT_ONCE + threadIdx.x;
   Lane lane = tabulate(args);
   if (column + (ROWS_AT_ONCE - 1) * blockDim.x < args.count) return fold_columns<ROWS_AT_ONCE>(args, lane, column, COLUMN_LENGTH);

@@ -16,6 +16,9 @@ struct Args {
   Status* status;
   // In host memory, so that success needs no copy.
   volatile u32* failed;
+  // Also there, since it must outlast a fault: the last `turn` of the queue to have started.
+  volatile u64* started;
+  u64 turn;
   // Null once enough has been printed.
   Report* log;
   u64 step_key, first_block;
@@ -32,6 +35,10 @@ struct Args {
 
 // Every kernel's shared memory is sized by its launch.
 extern __shared__ uint4 shared_memory[];
+
+DEVICE void announce(const Args& args) {
+  if ((blockIdx.x | threadIdx.x) == 0 && args.turn) *args.started = args.turn;
+}
 
 DEVICE u64 block_number(const Args& args) { return args.first_block + blockIdx.x; }
 DEVICE u64 thread_number(const Args& args) { return block_number(args) * blockDim.x + threadIdx.x; }

@@ -24,6 +24,7 @@ struct Tile {
 #if !MOVES
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   const Tile tile(args);
   u32* counts = (u32*)shared_memory;
   FOR_BLOCK(digit, DIGITS) counts[digit] = 0;
@@ -64,6 +65,7 @@ DEVICE void add_up(u32* values) {
 
 // The tile is sorted in shared memory first, so that each digit's keys go out side by side.
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   const Tile tile(args);
   Key* keys = (Key*)shared_memory;
   u32 *tags = (u32*)(keys + TILE), *next = tags + TILE, *starts = next + SHARES * DIGITS, *targets = starts + DIGITS;

@@ -76,6 +76,7 @@ DEVICE Real entry_of(const Real* wedges, u32 entry) {
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   const u64 first = block_number(args) * ANGLES;
   const int angles = wm_min(args.count - first, u64(ANGLES));
 #if WHOLE_MATRIX_THREADS
@@ -110,6 +111,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
 constexpr int STRIPS = (SIDE + 31) / 32, CHUNK = TILE_PITCH - 1;
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
+  announce(args);
   Real(*tile)[TILE_PITCH] = (Real(*)[TILE_PITCH])shared_memory + threadIdx.x / 32 * 32;
   const u64 warp = thread_number(args) / 32;
   if (warp >= args.count * STRIPS) return;

@@ -1,5 +1,5 @@
-function varargout = declined(words, name, varargin)
-    % DECLINED  Finishes a call that the library has left to the host, with WORDS -1, or to the interpreter.
+function varargout = declined__(~, words, name, varargin)
+    % DECLINED__  Private: finishes a call that the library has left to the host, with WORDS -1, or to the interpreter.
     if words == -1
         [varargout{1:nargout}] = on_host(regexprep(name, '^warpArray\.', ''), varargin{:});
         return

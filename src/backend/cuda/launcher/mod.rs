@@ -1,15 +1,22 @@
-//! Launches planned kernels, waits for them, and collects what they report.
+//! Launches planned kernels. It waits for those that can report something, and collects that;
+//! `queueing` leaves the rest running.
 
+mod queueing;
+
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use smallvec::SmallVec;
+
+use super::backlog::{self, Work};
 use super::driver::{Context, Event as Timestamp, Function, Grid, Pinned, Queue, Scratch};
 use super::faults::{self, Doing};
 use crate::backend::gpu::abi::{self, Header, LOG_CAPACITY, MAX_INLINE_WORDS, Report, Status};
 use crate::backend::gpu::planner::{Limits, Plan};
-use crate::backend::{Event, MAX_PRINTED, Outcome, Stage, Step};
+use crate::backend::{Event, Label, MAX_PRINTED, Outcome, Stage, Step};
 use crate::error::{Result, fail};
-use crate::runtime::counters::KERNEL_NANOSECONDS;
+use crate::runtime::counters::{KERNEL_NANOSECONDS, WAITED_NANOSECONDS};
 use crate::runtime::settings;
 use crate::runtime::watch::Watch;
 
@@ -25,7 +32,7 @@ const LONG_WORK: usize = 1 << 38;
 const SPIN: Duration = Duration::from_millis(20);
 
 /// The bytes after the status where a `warpmex::Array` sends a bad access.
-const STAND_IN: std::ops::Range<usize> = 512..768;
+const STAND_IN: Range<usize> = 512..768;
 const _: () = assert!(size_of::<Status>() <= STAND_IN.start);
 
 /// What becomes of work that is not waited for to its end.
@@ -38,6 +45,7 @@ enum Ending {
 /// A step that is compiled and planned.
 pub struct Prepared<'a> {
     pub step: &'a Step,
+    pub label: Label,
     pub function: Arc<Function>,
     pub plan: Plan,
     pub header: Header,
@@ -48,6 +56,13 @@ impl Prepared<'_> {
     fn stages(&self) -> impl Iterator<Item = &Stage> {
         let stream = if let Step::Stream(stream) = self.step { Some(stream) } else { None };
         stream.into_iter().flat_map(|stream| stream.all_stages())
+    }
+
+    /// The operations, roughly.
+    fn work(&self) -> usize {
+        let weight: usize = self.stages().map(|stage| stage.program.weight).sum();
+        let count = if let Step::Stream(stream) = self.step { stream.count } else { 0 };
+        count.saturating_mul(weight + 1)
     }
 
     fn event(&self, step: usize, position: u64, report: &Report) -> Event {
@@ -71,6 +86,9 @@ pub struct Launcher {
     status_used: bool,
     /// The flag that a failing kernel sets, then a zero to stop one with.
     signals: Pinned,
+    /// Where each kernel writes its turn in the backlog.
+    started: Arc<Pinned>,
+    queued: queueing::Queued,
     timestamps: [Timestamp; 2],
     blocks_per_grid: usize,
     has_watchdog: bool,
@@ -78,7 +96,11 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(context: &Arc<Context>, limits: &Limits) -> Result<Self> {
+        let started = Arc::new(Pinned::new(context, size_of::<u64>())?);
+        backlog::listen_at(started.clone());
         Ok(Self {
+            started,
+            queued: queueing::Queued::new(context)?,
             context: context.clone(),
             queue: Queue::new(context)?,
             side_queue: Queue::new(context)?,
@@ -97,6 +119,8 @@ impl Launcher {
         doing: impl Into<Doing<'a>>,
         start: impl FnOnce(&Queue) -> Result<()>,
     ) -> Result<()> {
+        // So that a fault is known to be theirs.
+        self.drain()?;
         self.complete(doing.into(), Ending::Abandon, |launcher| start(&launcher.queue))
     }
 
@@ -107,11 +131,11 @@ impl Launcher {
         ending: Ending,
         start: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let timed = settings::current().time_kernels;
+        let timed = settings::current().times_kernels().then(Instant::now);
         let stamp = |launcher: &Self, k: usize| {
-            if timed { launcher.queue.record(&launcher.timestamps[k]) } else { Ok(()) }
+            if timed.is_some() { launcher.queue.record(&launcher.timestamps[k]) } else { Ok(()) }
         };
-        if timed {
+        if timed.is_some() {
             // Or the time would include the host's launching.
             self.queue.delay()?;
         }
@@ -129,7 +153,9 @@ impl Launcher {
             }
             return Err(error);
         }
-        if timed {
+        self.forget_queued();
+        if let Some(start) = timed {
+            WAITED_NANOSECONDS.add(start.elapsed().as_nanos() as usize);
             KERNEL_NANOSECONDS.add(self.timestamps[1].nanoseconds_since(&self.timestamps[0])?);
         }
         Ok(())
@@ -156,10 +182,12 @@ impl Launcher {
     }
 
     pub fn run(&mut self, kernels: &[Prepared]) -> Result<Outcome> {
-        let what = format!("running the kernel of {}", kernels[0].step.label());
-        let doing = Doing::from(what.as_str());
+        let doing = Doing { label: Some(&kernels[0].label), .."running the kernel of".into() };
         let (mut scratch, mut outcome) = (Vec::new(), Outcome::default());
         self.rest_status()?;
+        if self.enqueue(kernels, doing)? {
+            return Ok(outcome);
+        }
         self.complete(doing, Ending::CallOff, |launcher| {
             launcher.launch_all(kernels, &mut scratch, doing, &mut outcome.printed)
         })?;
@@ -171,6 +199,40 @@ impl Launcher {
         Ok(outcome)
     }
 
+    fn complete_arguments<'a>(&self, kernel: &'a Prepared, index: usize) -> Launch<'a> {
+        let header = Header {
+            status: self.status.address(),
+            failed: self.signals.address() as u64,
+            started: self.started.address() as u64,
+            step_key: abi::step_key(index),
+            ..kernel.header
+        };
+        Launch { kernel, index, header, words_address: None }
+    }
+
+    /// Starts some of a kernel's blocks.
+    ///
+    /// # Safety
+    /// The launch's scratch memory outlives it. So does its step's, or else goes back to the pool.
+    unsafe fn start(&self, launch: &Launch, blocks: Range<usize>, doing: Doing) -> Result<()> {
+        let Prepared { plan, function, words, label, .. } = launch.kernel;
+        let grid = Grid {
+            blocks: [blocks.len(), 1, 1],
+            block: [plan.block, 1, 1],
+            shared_bytes: plan.shared_bytes,
+        };
+        // A kernel that is alone in the queue needs no announcing.
+        let turn = if backlog::is_empty() { 0 } else { backlog::next_turn() };
+        let header = [Header { first_block: blocks.start as u64, turn, ..launch.header }];
+        let mut argument = SmallVec::<[u64; 128]>::from_slice(bytemuck::cast_slice(&header));
+        argument
+            .extend_from_slice(launch.words_address.as_ref().map_or(words, std::slice::from_ref));
+        // SAFETY: the words were packed for this kernel, and the caller vouches for the memory.
+        unsafe { self.queue.launch(function, grid, &[argument], doing) }?;
+        backlog::push(Work::Kernel(label.clone()));
+        Ok(())
+    }
+
     fn launch_all(
         &mut self,
         kernels: &[Prepared],
@@ -180,18 +242,7 @@ impl Launcher {
     ) -> Result<()> {
         let watch = Watch::start();
         for (index, kernel) in kernels.iter().enumerate() {
-            let failed = self.signals.address() as u64;
-            let mut launch = Launch {
-                kernel,
-                index,
-                header: Header {
-                    status: self.status.address(),
-                    failed,
-                    step_key: abi::step_key(index),
-                    ..kernel.header
-                },
-                words: kernel.words.clone(),
-            };
+            let mut launch = self.complete_arguments(kernel, index);
             if kernel.words.len() > MAX_INLINE_WORDS {
                 let memory =
                     scratch.push_mut(Scratch::new(&self.context, size_of_val(&kernel.words[..]))?);
@@ -199,7 +250,7 @@ impl Launcher {
                 unsafe {
                     self.queue.upload(memory.address(), bytemuck::cast_slice(&kernel.words))
                 }?;
-                launch.words = vec![memory.address()];
+                launch.words_address = Some(memory.address());
             }
             if kernel.stages().any(|stage| stage.program.prints()) {
                 launch.header.log = scratch
@@ -224,10 +275,7 @@ impl Launcher {
     ) -> Result<()> {
         let plan = launch.kernel.plan;
         let may_not_end = launch.kernel.stages().any(|stage| stage.program.may_not_end);
-        let weight: usize = launch.kernel.stages().map(|stage| stage.program.weight).sum();
-        let count = if let Step::Stream(stream) = launch.kernel.step { stream.count } else { 0 };
-        let sliced =
-            self.has_watchdog || (!may_not_end && count.saturating_mul(weight + 1) > LONG_WORK);
+        let sliced = self.has_watchdog || (!may_not_end && launch.kernel.work() > LONG_WORK);
         let watched = may_not_end || sliced || launch.header.log != 0;
         let mut slice = match (sliced, may_not_end) {
             (false, _) => plan.blocks,
@@ -238,16 +286,8 @@ impl Launcher {
         while first < plan.blocks && !(watched && self.has_failed()) {
             let (blocks, start) =
                 (slice.min(plan.blocks - first).min(self.blocks_per_grid), Instant::now());
-            launch.header.first_block = first as u64;
-            let grid = Grid {
-                blocks: [blocks, 1, 1],
-                block: [plan.block, 1, 1],
-                shared_bytes: plan.shared_bytes,
-            };
-            let argument = [bytemuck::cast_slice(&[launch.header]), &launch.words[..]].concat();
-            // SAFETY: the words were packed for this kernel, and `run` waits before the step's
-            // buffers or the scratch memory can go.
-            unsafe { self.queue.launch(&launch.kernel.function, grid, &[argument], doing) }?;
+            // SAFETY: `run` waits before the step's buffers or the scratch memory can go.
+            unsafe { self.start(&launch, first..first + blocks, doing) }?;
             if watched && !self.wait(watch, doing, may_not_end && self.has_watchdog)? {
                 if blocks == 1 {
                     fail!(
@@ -345,7 +385,7 @@ impl Launcher {
         Ok(status)
     }
 
-    /// Readies the status for a launch. No kernel may be running.
+    /// Readies the status for a launch. No kernel that reports may be running.
     fn rest_status(&mut self) -> Result<()> {
         if self.status_used {
             let mut resting = [0; STAND_IN.end / 8];
@@ -366,5 +406,6 @@ struct Launch<'a> {
     kernel: &'a Prepared<'a>,
     index: usize,
     header: Header,
-    words: Vec<u64>,
+    /// Where the words are, if they are too many to pass.
+    words_address: Option<u64>,
 }

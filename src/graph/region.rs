@@ -1,0 +1,49 @@
+//! What is pending under some arrays, and which of it others still need.
+
+use rustc_hash::FxHashMap;
+
+use super::Array;
+
+pub(super) struct Member {
+    pub array: Array,
+    pub is_pending: bool,
+    is_root: bool,
+    /// How many times it is an operand inside the region.
+    uses: usize,
+}
+
+impl Member {
+    /// Whether a handle, a local or an array outside the region refers to it.
+    pub fn escapes(&self) -> bool {
+        // One more reference is the member's own.
+        self.is_root || self.array.references() > self.uses + 1
+    }
+
+    pub fn is_inside(&self) -> bool {
+        !self.is_root
+    }
+}
+
+/// The roots, what is pending under them, and the leaves of that, each once.
+pub(super) fn members(roots: &[Array]) -> Vec<Member> {
+    const USUAL: usize = 128;
+    let mut members: Vec<Member> = Vec::with_capacity(USUAL / 8);
+    let mut places = FxHashMap::with_capacity_and_hasher(USUAL, Default::default());
+    let mut meet = |members: &mut Vec<Member>, array: &Array, is_root: bool| {
+        let place = *places.entry(array.identity()).or_insert(members.len());
+        if place == members.len() {
+            members.push(Member { array: array.clone(), is_pending: false, is_root, uses: 0 });
+        }
+        members[place].uses += usize::from(!is_root);
+    };
+    roots.iter().for_each(|root| meet(&mut members, root, true));
+    let mut next = 0;
+    while let Some(member) = members.get_mut(next) {
+        if let Some(pending) = member.array.pending() {
+            member.is_pending = true;
+            pending.operands.iter().for_each(|operand| meet(&mut members, operand, false));
+        }
+        next += 1;
+    }
+    members
+}

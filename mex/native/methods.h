@@ -219,6 +219,12 @@ inline void install_fallbacks() {
   }
 }
 
+// Octave searches the whole path for END before its built-ins, each time that a subscript has it.
+inline void shorten_search_for_end() {
+  octave::symbol_table &symbols = interpreter->get_symbol_table();
+  symbols.install_cmdline_function("end", symbols.find_built_in_function("end"));
+}
+
 // CELL2MAT reaches the built-in CAT without dispatch, and that drops the dimension when it calls a method.
 inline void wrap_cat() {
   octave::symbol_table &symbols = interpreter->get_symbol_table();

@@ -20,6 +20,7 @@ static bool install(octave::interpreter &host, const std::string &mex_file) {
   install_fallbacks();
   install_operators();
   wrap_cat();
+  shorten_search_for_end();
   return true;
 }
 

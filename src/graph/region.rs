@@ -15,8 +15,17 @@ pub(super) struct Member {
 impl Member {
     /// Whether a handle, a local or an array outside the region refers to it.
     pub fn escapes(&self) -> bool {
+        self.is_root || self.outside_references() > 0
+    }
+
+    pub fn outside_references(&self) -> usize {
         // One more reference is the member's own.
-        self.is_root || self.array.references() > self.uses + 1
+        self.array.references() - self.uses - 1
+    }
+
+    /// Whether its recipe outlives those of the roots.
+    pub fn is_wanted_later(&self) -> bool {
+        self.is_inside() && self.is_pending && self.escapes()
     }
 
     pub fn is_inside(&self) -> bool {

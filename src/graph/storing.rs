@@ -65,7 +65,7 @@ fn spent_buffer(array: &Array, stream: &Stream) -> Option<Buffer> {
         return None;
     }
     let members = region::members(std::slice::from_ref(array));
-    if members.iter().any(|member| member.is_inside() && member.is_pending && member.escapes()) {
+    if members.iter().any(region::Member::is_wanted_later) {
         return None;
     }
     let fits =
@@ -82,7 +82,11 @@ fn spent_buffer(array: &Array, stream: &Stream) -> Option<Buffer> {
 
 /// Stores non-empty arrays of one count, with one kernel.
 fn store_together(device: &Arc<Device>, arrays: &[Array]) -> Result<()> {
-    let mut stream = Fused::new(device, arrays, Use::Target)?.into_stream();
+    store_from(device, arrays, Fused::new(device, arrays, Use::Target)?.into_stream())
+}
+
+/// As `store_together`, with the stream that computes them.
+pub(super) fn store_from(device: &Arc<Device>, arrays: &[Array], mut stream: Stream) -> Result<()> {
     let spent = if let [only] = arrays { spent_buffer(only, &stream) } else { None };
     stream.outputs = match &spent {
         Some(buffer) => vec![Port::dense(buffer.clone(), arrays[0].dtype())],

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::footprint::Footprint;
-use super::storing::{is_sure_and_short, overwrite, steps_of};
+use super::footprint::{Footprint, MAX_OPERATIONS};
+use super::fuse::{Fused, Use};
+use super::storing::{is_sure_and_short, overwrite, steps_of, store_from};
 use super::{Array, Pending, Recipe, State, fuse, region, store};
 use crate::backend::{Buffer, Device, Port, Stage, Step, Stream, Table};
 use crate::error::Result;
@@ -74,6 +75,19 @@ fn scattering(dtype: DType) -> Result<Arc<Program>> {
     })
 }
 
+/// Whether they are a few short ones of one length that do not overlap, for which launches are the cost.
+fn share_a_kernel(pieces: &[Piece], count: usize) -> bool {
+    const MOST_PIECES: usize = 8;
+    const MOST_ELEMENTS: usize = 1 << 20;
+    (2..=MOST_PIECES).contains(&pieces.len())
+        && (1..=MOST_ELEMENTS).contains(&count)
+        && pieces
+            .iter()
+            .all(|(piece, _)| piece.count() * pieces.len() == count && !piece.can_fail())
+        && pieces.iter().map(|(piece, _)| Footprint::of(piece).operations).sum::<usize>()
+            <= MAX_OPERATIONS
+}
+
 impl Array {
     /// A new array from pieces of its type, written in order. Together they cover it.
     pub fn assemble(
@@ -84,6 +98,18 @@ impl Array {
         pieces: &[Piece],
     ) -> Result<Self> {
         let buffer = device.allocate(shape.count() * dtype.bytes())?;
+        if share_a_kernel(pieces, shape.count()) {
+            let arrays: Vec<Array> = pieces.iter().map(|(piece, _)| piece.clone()).collect();
+            let outputs = pieces
+                .iter()
+                .map(|(_, layout)| Port::new(buffer.clone(), dtype, layout.clone()))
+                .collect();
+            let mut stream = Stream { outputs, ..fuse(device, &arrays)? };
+            stream.names.push(name);
+            return device
+                .run(&steps_of(device, stream))
+                .map(|()| Self::stored(buffer, dtype, shape));
+        }
         for group in pieces.chunks(STEPS_AT_ONCE) {
             let mut steps: Vec<Step> = Vec::new();
             for (piece, layout) in group {
@@ -103,6 +129,45 @@ impl Array {
 
     fn is_small_part(&self, count: usize) -> bool {
         count * PIECE_SHARE <= self.count() && self.live_versions() < MAX_LIVE_VERSIONS
+    }
+
+    /// Runs `x(places) = f(x(places), ...)` as one kernel and returns true, if no one else could
+    /// notice. The caller is replacing this array, and the values have its type.
+    pub fn rewrite(&self, device: &Arc<Device>, places: &Layout, values: &Array) -> Result<bool> {
+        let roots = std::slice::from_ref(values);
+        let is_formula = values
+            .pending()
+            .is_some_and(|pending| !pending.free && !matches!(pending.recipe, Recipe::Undo(_)));
+        let is_own = |member: &region::Member| member.array.identity() == self.identity();
+        if !is_formula
+            || values.can_fail()
+            || !self.is_stored()
+            || !region::members(roots).iter().any(is_own)
+        {
+            return Ok(false);
+        }
+        let (buffer, mut stream) =
+            (self.buffer(device)?, Fused::new(device, roots, Use::Target)?.into_stream());
+        let same_place = |port: &&Port| port.buffer.is(&buffer) && port.layout == *places;
+        // The array and this function have a reference each. Any other read would be one more.
+        let is_private = buffer.is_shared_by(2 + stream.ports_read().filter(same_place).count())
+            && {
+                let members = region::members(roots);
+                !members.iter().any(region::Member::is_wanted_later)
+                    && members
+                        .iter()
+                        .any(|member| is_own(member) && member.outside_references() == 2)
+            };
+        if !is_private || !is_sure_and_short(&stream) {
+            drop(buffer);
+            return store_from(device, roots, stream).map(|()| false);
+        }
+        stream.outputs = vec![Port::new(buffer, self.dtype(), places.clone())];
+        stream.names.push("subsasgn");
+        overwrite(device, &steps_of(device, stream), self)?;
+        // The values may have a name, and their recipe would now read what it wrote.
+        values.set_state(self.rearranged(places.clone(), values.shape().clone()).state());
+        Ok(true)
     }
 
     /// Stores values that could fail or that read this array, if `count` of its places are about

@@ -233,10 +233,11 @@ impl Backend for Cuda {
     }
 
     unsafe fn free(&self, address: u64, _: usize) {
-        // Whether the driver waits for queued work first is up to it. A fault will show again later.
-        _ = self.finish();
-        // SAFETY: promised by the caller.
-        unsafe { self.context.free(address) };
+        // The driver need not wait for queued work first. A fault will show again later.
+        if self.finish().is_ok() {
+            // SAFETY: promised by the caller, and nothing is queued.
+            unsafe { self.context.free(address) };
+        }
     }
 
     unsafe fn upload(&self, address: u64, data: &[u8]) -> Result<()> {

@@ -114,6 +114,14 @@ impl Engine {
                 self.last_of_each(&self.positions(&picks, &extents)?, array.count())?,
             ),
         };
+        if let Places::Regular(layout) = &places
+            && replacing
+            && fits
+            && values.dtype() == dtype
+            && array.rewrite(&self.device, layout, values)?
+        {
+            return Ok(array.clone());
+        }
         array.prepare_update(&self.device, values, shape.count(), replacing)?;
         let values = self.convert(values, dtype)?;
         let values = if fits { values } else { values.expanded(&self.device, &shape)? };

@@ -74,7 +74,13 @@ function values = shared_assignments(place)
     a(2:end, :) = a(1:end - 1, :);
     a(end:-1:1) = a;
     a([3, 1, 2], :) = a(1:3, :) + 1;
-    values = {a, copy, part, pending, in_cell{1}, in_struct.a, captured()};
+    a(2:5, 2:5) = a(2:5, 2:5) * 2 + 1;
+    named = a(:, 2:3) - 5;
+    a(:, 2:3) = named;
+    a(1, 2) = 99;
+    inner = a(3:6, :) * 3;
+    a(3:6, :) = inner + 1;
+    values = {named, inner, a, copy, part, pending, in_cell{1}, in_struct.a, captured()};
 end
 
 function test_other_names_keep_their_values()

@@ -143,7 +143,18 @@ impl Launcher {
     /// # Safety
     /// Both sides hold `bytes` bytes.
     pub unsafe fn download(&mut self, target: *mut u8, source: u64, bytes: usize) -> Result<()> {
-        // SAFETY: promised by the caller.
-        unsafe { self.queue.download(target, source, bytes) }.map(|()| self.forget_queued())
+        if bytes > LARGEST_STAGED {
+            // SAFETY: promised by the caller.
+            return unsafe { self.queue.download(target, source, bytes) }
+                .map(|()| self.forget_queued());
+        }
+        // The driver copies to pinned memory in less time, which is most of the cost of a scalar.
+        // SAFETY: the ring has the room, and the queue has read its uploads before it writes this.
+        unsafe {
+            self.queue.download(self.queued.ring.address(), source, bytes)?;
+            target.copy_from_nonoverlapping(self.queued.ring.address(), bytes);
+        }
+        self.forget_queued();
+        Ok(())
     }
 }

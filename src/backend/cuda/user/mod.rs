@@ -230,8 +230,9 @@ impl UserKernel {
         cuda.context.enter()?;
         let (address, bytes) = self.function()?.variable(name)?;
         data.resize(bytes, 0);
+        // It is not left in the queue, since the module may be unloaded next.
         // SAFETY: the data has the variable's size.
-        unsafe { cuda.launcher.lock().upload(address, &data) }
+        unsafe { cuda.launcher.lock().queue.upload(address, &data) }
     }
 }
 

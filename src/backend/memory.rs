@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Device;
+use super::{Device, MAILBOX_BYTES};
 use crate::error::{Result, fail};
 use crate::runtime::counters::{ALLOCATED_BYTES, LIVE_BYTES};
 use crate::runtime::settings;
@@ -128,7 +128,7 @@ impl Device {
         })))
     }
 
-    /// Another library's memory, which is only read.
+    /// Memory that is not the pool's. No array is assigned to in it.
     ///
     /// # Safety
     /// It is on this device, aligned as a back end's own, and valid until `give_back` is called.
@@ -145,6 +145,15 @@ impl Device {
             bytes,
             lender: Mutex::new(Some(give_back)),
         }))
+    }
+
+    /// Room for one number, which the caller reads before anyone asks for this slot again.
+    pub fn mailbox_slot(self: &Arc<Self>, slot: usize, bytes: usize) -> Option<Buffer> {
+        const SLOT_BYTES: usize = 256;
+        let fits = bytes <= SLOT_BYTES && slot < MAILBOX_BYTES / SLOT_BYTES;
+        let address = self.backend.mailbox().filter(|_| fits)? + (slot * SLOT_BYTES) as u64;
+        // SAFETY: the slot is inside the mailbox, which lives as long as the device that the buffer holds.
+        Some(unsafe { self.borrow_memory(address, bytes, Box::new(|| ())) })
     }
 
     fn block(&self, capacity: usize, asked: usize) -> Result<Block> {

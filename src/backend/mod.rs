@@ -27,6 +27,9 @@ pub use tiles::TileWalk;
 use crate::error::{ErrorKind, Result};
 use crate::runtime::counters::{DOWNLOADED_BYTES, LAUNCHES, TRANSFER_NANOSECONDS, UPLOADED_BYTES};
 
+/// See [`Backend::mailbox`].
+pub const MAILBOX_BYTES: usize = 1024;
+
 /// A named figure or text, as `warpmex.device` and `warpmex.explain` show them.
 #[derive(Clone, Debug)]
 pub enum Fact {
@@ -104,6 +107,12 @@ pub trait Backend: Send + Sync {
     /// Waits for all that is queued.
     fn finish(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// The address of `MAILBOX_BYTES` that kernels can write and that `download` reads with no copy
+    /// on the device, where that is faster. It is valid as long as the back end.
+    fn mailbox(&self) -> Option<u64> {
+        None
     }
 
     /// `None` if it cannot run users' CUDA kernels.

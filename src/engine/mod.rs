@@ -38,8 +38,8 @@ pub struct Engine {
     pub dialect: Dialect,
     /// Whether Octave or MATLAB is calling, so that there is a console and Ctrl-C.
     pub hosted: bool,
-    /// Whether the host is Octave 9 or later, which is nearer MATLAB with empty arrays.
-    pub newer_octave: bool,
+    /// The host's major version if it is Octave, and else 0. Later ones are nearer MATLAB with empty arrays.
+    pub octave_version: usize,
     /// Why it is this device.
     reason: String,
     /// The 0-based index, if it is a GPU.

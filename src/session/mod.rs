@@ -65,7 +65,7 @@ impl Session {
             empty => empty.insert(Engine::from_environment(self.dialect)?),
         };
         (engine.dialect, engine.hosted) = (self.dialect, self.hosted);
-        engine.newer_octave = self.octave.is_some_and(|octave| octave.version >= 9);
+        engine.octave_version = self.octave.map_or(0, |octave| octave.version);
         Ok(engine)
     }
 

@@ -309,6 +309,10 @@ impl Backend for Cuda {
         self.launcher.lock().drain()
     }
 
+    fn mailbox(&self) -> Option<u64> {
+        Some(self.launcher.lock().mailbox())
+    }
+
     fn kernel_runner(&self) -> Option<&dyn KernelRunner> {
         Some(self)
     }

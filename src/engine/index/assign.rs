@@ -148,7 +148,7 @@ impl Engine {
             _ if counts(&picks).contains(&0) => return Ok(array.clone()),
             _ => fail!(Index, "to delete, all subscripts but one must be ':'."),
         };
-        if along >= array.shape().rank() && !self.newer_octave {
+        if along >= array.shape().rank() && self.octave_version < 9 {
             fail!(
                 Index,
                 "a {} array has no dimension {} to delete from.",

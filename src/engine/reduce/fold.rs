@@ -204,12 +204,28 @@ impl Engine {
             (step, stream, pass) = self.fold_segments(fold, stream, pass)?;
             steps.push(step);
         }
-        let outputs = self.ports(fold.results.iter().copied(), region.folded.count())?;
+        let posted = self.mailbox_ports(fold, region);
+        let is_posted = posted.is_some();
+        let outputs = posted
+            .map_or_else(|| self.ports(fold.results.iter().copied(), region.folded.count()), Ok)?;
         let action =
             Action::Fold { pass, combine: fold.combine.clone(), finish: fold.finish.clone() };
         steps.push(Step::Stream(Stream { action, outputs: outputs.clone(), ..stream }));
         self.device.run(&steps)?;
-        Ok(stored(outputs, &region.folded))
+        let results = stored(outputs, &region.folded);
+        if !is_posted {
+            return Ok(results);
+        }
+        results.iter().map(|result| self.element(result, 0).map(Array::scalar)).collect()
+    }
+
+    /// A host is given a single value as a number of its own, so the kernel writes it straight there.
+    fn mailbox_ports(&self, fold: &Fold, region: &Region) -> Option<Vec<Port>> {
+        let port = |(slot, &dtype): (usize, &DType)| {
+            Some(Port::dense(self.device.mailbox_slot(slot, dtype.bytes())?, dtype))
+        };
+        (self.hosted && region.folded.count() == 1)
+            .then(|| fold.results.iter().enumerate().map(port).collect())?
     }
 
     /// The running fold, written through `placing` into arrays of `shape`. Each segment is folded,

@@ -133,14 +133,14 @@ impl Engine {
         let shape = array.shape();
         let region = match reduction {
             Reduction::Extreme(_) | Reduction::Locate { .. } => Region::new(shape, along)?,
-            Reduction::Mean if self.newer_octave && *along != Along::Default => {
+            Reduction::Mean if self.octave_version >= 8 && *along != Along::Default => {
                 Region::new(shape, along)?
             }
             // An older Octave's mean skips empty dimensions when it picks one.
             Reduction::Mean
                 if *along == Along::Default
                     && self.dialect == Dialect::Octave
-                    && !self.newer_octave =>
+                    && self.octave_version < 8 =>
             {
                 let dimension = shape.extents().iter().position(|&extent| extent > 1).unwrap_or(0);
                 self.summing_region(shape, &Along::Dimensions(vec![dimension]))?

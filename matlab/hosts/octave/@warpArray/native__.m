@@ -25,7 +25,7 @@ function compile()
     [~] = mkdir(fileparts(target));
     source = [fileparts(mfilename('fullpath')), '/private/native'];
     % MKOCTFILE does not quote its arguments, so it is given a copy of the source, by short names.
-    program = ['cd "$1" && cp "$2"/*.h "$2"/*.cc . && "$3" -s -Wl,-z,nodelete -o made.oct warp_native__.cc 2>&1 ', ...
+    program = ['cd "$1" && cp "$2"/*.h "$2"/*.cc . && "$3" -s -Wl,-z,nodelete -o made.oct warp_native__.cc ', ...
                '&& mv made.oct warp_native__.oct; code=$?; rm -f ./*.h ./*.cc ./*.o; exit $code'];
     [input, output, child] = popen2('sh', {'-c', ['exec 2>&1; ', program], 'sh', fileparts(target), source, ...
                                            fullfile(OCTAVE_EXEC_HOME(), 'bin', 'mkoctfile')}, true);
@@ -34,7 +34,8 @@ function compile()
     fclose(output);
     [~, status] = waitpid(child);
     if status ~= 0
-        error('warpmex:unsupported', 'doctor: compiling needs mkoctfile and a C++ compiler (on Debian, octave-dev). %.600s', said);
+        error('warpmex:unsupported', 'doctor: compiling needs mkoctfile and a C++ compiler (on Debian, octave-dev). %.600s', ...
+              said);
     end
     [~] = unlink(native_file('passed'));
 end

@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use super::{FIRST_SLICE_WAVES, LONG_WORK, Launcher, Prepared};
-use crate::backend::Step;
 use crate::backend::cuda::backlog::{self, Work};
 use crate::backend::cuda::driver::{Context, Pinned};
 use crate::backend::cuda::faults::Doing;
 use crate::backend::gpu::abi::MAX_INLINE_WORDS;
+use crate::backend::{MAILBOX_BYTES, Step};
 use crate::error::Result;
 use crate::runtime::{settings, watch};
 
@@ -24,11 +24,17 @@ pub(super) struct Queued {
     work: usize,
     ring: Pinned,
     ring_used: usize,
+    mailbox: Pinned,
 }
 
 impl Queued {
     pub fn new(context: &Arc<Context>) -> Result<Self> {
-        Ok(Self { work: 0, ring: Pinned::new(context, RING_BYTES)?, ring_used: 0 })
+        Ok(Self {
+            work: 0,
+            ring: Pinned::new(context, RING_BYTES)?,
+            ring_used: 0,
+            mailbox: Pinned::new(context, MAILBOX_BYTES)?,
+        })
     }
 }
 
@@ -140,9 +146,19 @@ impl Launcher {
         }
     }
 
+    pub fn mailbox(&self) -> u64 {
+        self.queued.mailbox.address() as u64
+    }
+
     /// # Safety
     /// Both sides hold `bytes` bytes.
     pub unsafe fn download(&mut self, target: *mut u8, source: u64, bytes: usize) -> Result<()> {
+        if (self.mailbox()..self.mailbox() + MAILBOX_BYTES as u64).contains(&source) {
+            // SAFETY: promised by the caller; the mailbox is host memory, and its writer has ended.
+            return self
+                .drain()
+                .map(|()| unsafe { target.copy_from_nonoverlapping(source as *const u8, bytes) });
+        }
         if bytes > LARGEST_STAGED {
             // SAFETY: promised by the caller.
             return unsafe { self.queue.download(target, source, bytes) }

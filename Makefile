@@ -18,7 +18,7 @@ LIST := $(TARGET)/release/warpmex-methods list
 CRATES := examples/plugin tests/plugin
 
 .PHONY: all build native matlab windows package plugins demo bench lint generated generators clean octave c-tools \
-  test test-cpu test-emulated test-c test-rust test-hosts test-released test-wide test-parallel test-windows \
+  test test-cpu test-emulated test-c test-rust test-hosts test-released test-wide test-debian test-windows \
   test-gpu sanitize soak
 
 all: build $(DEPS)/nvrtc12
@@ -74,7 +74,7 @@ bench: native
 test: test-cpu test-c test-hosts test-released test-emulated test-rust
 
 # The other hosts. This needs apt-get and rustup.
-test-wide: $(OTHER_OCTAVES:%=test-octave-%) test-parallel test-windows
+test-wide: $(OTHER_OCTAVES:%=test-octave-%) test-debian test-windows
 
 test-cpu: native plugins
 	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/cpu tests/octave/native
@@ -107,9 +107,10 @@ test-octave-%: package plugins $(DEPS)/bin/octave-%
 	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/native
 	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" tests/install/run.sh $(TARBALL)
 
-test-parallel: native
+# What needs Debian's packages: Octave's `parallel`, and mkoctfile.
+test-debian: native
 	@scripts/need.sh "dpkg -s octave-parallel" octave-parallel
-	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/parallel
+	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/parallel tests/octave/compile
 
 # Unoptimised, which builds in a third of the time.
 test-windows: WINDOWS_PROFILE := quick

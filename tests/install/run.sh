@@ -17,6 +17,7 @@ octave() { "${OCTAVE:-octave-cli}" --quiet --norc --no-history --eval "$1" 2>&1 
 
 octave 'pkg("install", "-local", getenv("TARBALL"))'
 octave 'pkg load warpmex; steering_demo(magic(40)); warpmex.selftest(); help warpmex.steermat'
+octave 'pkg load warpmex; device = warpmex.device(); assert(device.Native)'
 octave 'pkg load warpmex; G = warpArray(1:3); pkg unload warpmex; clear G; pkg load warpmex; disp(sum(warpArray(1:3)))'
 octave 'pkg load warpmex; evalc("warpmex.fetch()"); f = warpmex.doctor(); assert(f(strcmp({f.Name}, "NVRTC")).Ok);
         assert(isfolder(fullfile(getenv("XDG_DATA_HOME"), "warpmex", "compiler", "nvidia")))'

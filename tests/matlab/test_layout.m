@@ -32,7 +32,7 @@ function test_the_class_runs()
     same(sum(abs(G + [1, 2, 3]).^2, 1), single([8, 18, 32]));
     same(arrayfun(@(x) 2 * x, G(:, 2:end)), single([2, 2; 2, 2]));
     same(zerosLike(G, 1, 2), single([0, 0]));
-    same(warpmex.steermat(warpArray(0), 1), eye(2));
+    same(warpmex.steermat(warpArray(0), 1), [1, 0; -0, 1]);
     same(warpArray.loadobj(saveobj(G + 1)), 2 * ones(2, 3, 'single'));
     raises('size', @() G + [1, 2]);
     clear G;

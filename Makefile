@@ -27,7 +27,7 @@ all: build $(DEPS)/nvrtc12
 	  else echo "Octave's headers or g++ are missing, so Octave will use the slower M class. 'make native' installs them."; fi
 
 # Octave's native value, with what it takes to build it.
-native: native c-tools
+native: all octave c-tools
 	@scripts/need.sh scripts/octave_headers.sh octave-dev
 	scripts/native.sh "$$(scripts/octave_headers.sh)" $(DIST)
 
@@ -103,8 +103,11 @@ test-hosts: matlab package plugins
 	tests/install/run.sh $(TARBALL)
 
 test-octave-%: package plugins $(DEPS)/bin/octave-%
-	scripts/native.sh $(DEPS)/headers-$*/include/octave-* $(DIST)
-	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/native
+	rm -rf $(DIST)-octave-$* && mkdir $(DIST)-octave-$*
+	tar -xzf $(TARBALL) -C $(DIST)-octave-$* --strip-components=2 warpmex/inst
+	scripts/link_nvidia.sh $(DIST)-octave-$*
+	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" WARPMEX_DIST="$(CURDIR)/$(DIST)-octave-$*" WARPMEX_BACKEND=cpu \
+	  tests/run.sh tests/octave/suite tests/octave/native
 	OCTAVE="$(CURDIR)/$(DEPS)/bin/octave-$*" tests/install/run.sh $(TARBALL)
 
 # What needs Debian's packages: Octave's `parallel`, and mkoctfile.

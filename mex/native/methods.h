@@ -36,6 +36,10 @@ public:
   Values call(octave::tree_evaluator &, int count, const Values &arguments) override {
     if (!is_overridden() && !any_foreign(arguments))
       if (std::optional<Values> results = m_work(*this, arguments, count)) return *std::move(results);
+    return pass_on(arguments, count);
+  }
+
+  Values pass_on(const Values &arguments, int count) const {
     return m_file.is_defined() ? interpreter->feval(m_file, arguments, count) : call_plain(arguments, count);
   }
 
@@ -114,13 +118,23 @@ private:
   octave::execution_exception m_cause;
 };
 
-inline Answer join(const Function &function, const Values &arguments, int count) {
+// A statement reads each value at once. A built-in such as CELLFUN may keep one unread, also
+// one that an anonymous function hands on.
+inline bool is_read_at_once() {
+  const auto has_statements = [](const octave_function *function) {
+    return !function || (function->is_user_code() && !function->is_anonymous_function());
+  };
+  const octave::tree_evaluator &evaluator = interpreter->get_evaluator();
+  const octave_function *current = evaluator.current_function();
+  return has_statements(current) || (current->is_anonymous_function() && has_statements(evaluator.caller_function()));
+}
+
+inline Answer join(const Method &method, const Function &function, const Values &arguments, int count) {
   try {
-    return call_entry(function, arguments, count);
+    const Answer answer = call_entry(function, arguments, count);
+    return answer ? *answer : method.pass_on(arguments, count);
   } catch (const octave::execution_exception &cause) {
-    // Brackets call from a user's code. A built-in, such as CELLFUN, might keep the value unread.
-    const octave_function *caller = interpreter->get_evaluator().current_function();
-    if (caller && caller->is_builtin_function()) throw;
+    if (!is_read_at_once()) throw;
     return ovl(octave_value(new Failure(cause)));
   }
 }
@@ -159,8 +173,10 @@ inline Answer end(Method &, const Values &arguments, int) {
 inline void install_table() {
   for (const auto &[name, entry] : functions) {
     if (entry.role != WM_METHOD && entry.role != WM_CREATOR) continue;
-    const auto run = name == "horzcat" || name == "vertcat" ? join : call_entry;
-    install_method(name, [run, &function = entry](Method &, const Values &arguments, int count) { return run(function, arguments, count); });
+    const bool joins = name == "horzcat" || name == "vertcat";
+    install_method(name, [joins, &function = entry](Method &method, const Values &arguments, int count) {
+      return joins ? join(method, function, arguments, count) : call_entry(function, arguments, count);
+    });
   }
   install_method("gather", gather);
   install_method("end", end);
@@ -234,7 +250,8 @@ inline void wrap_cat() {
       if (native(arguments(k))) return interpreter->feval(own_methods.at("cat"), arguments, count);
     return original.function_value()->execute(interpreter->get_evaluator(), count, arguments);
   };
-  symbols.install_built_in_function("cat", new octave_builtin(cat, "cat", original.function_value()->doc_string()));
+  octave_function *described = original.function_value();
+  symbols.install_built_in_function("cat", new octave_builtin(cat, "cat", described->src_file_name(), described->doc_string()));
 }
 
 } // namespace warp

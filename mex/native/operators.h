@@ -51,7 +51,14 @@ template <int amount> void step(octave_base_value &target) {
   static_cast<Native &>(target).held = native(call("plus", ovl(borrowed(target), amount)))->held;
 }
 
+// In host(i) = G, Octave converts the host array too, a logical one to double, unless it knows of an
+// assignment from the type that G converts to.
+inline void spare_assigned_arrays() {
+  for (int host = 0; host < Native::id; host++) interpreter->get_type_info().install_pref_assign_conv(host, Native::converted_id(), host);
+}
+
 inline void install_operators() {
+  spare_assigned_arrays();
   using V = octave_value;
   install_unary<V::op_not>("not");
   install_unary<V::op_uplus>("uplus");

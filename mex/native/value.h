@@ -8,6 +8,7 @@
 #include "library.h"
 
 #include <octave/ov-class.h>
+#include <octave/ov-cs-list.h>
 
 namespace warp {
 
@@ -62,8 +63,10 @@ public:
 
   // Where Octave itself needs the values: host(i) = G, host(G), IF and SWITCH.
   octave_value gathered() const;
+  // The type that a conversion claims to give. It is one that nobody assigns; see operators.h.
+  static int converted_id() { return octave_cs_list::static_type_id(); }
   type_conv_info numeric_conversion_function() const override {
-    return {[](const octave_base_value &value) { return static_cast<const Native &>(value).gathered().get_rep().clone(); }};
+    return {[](const octave_base_value &value) { return static_cast<const Native &>(value).gathered().get_rep().clone(); }, converted_id()};
   }
   octave::idx_vector index_vector(bool whole) const override { return gathered().index_vector(whole); }
   NDArray array_value(bool force) const override { return gathered().array_value(force); }

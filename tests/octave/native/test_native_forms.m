@@ -67,6 +67,33 @@ function test_loops_and_host_arrays_take_values()
     same(fresh, single([0, 4, 5]));
 end
 
+function test_a_host_array_takes_values_as_it_takes_its_own()
+    kinds = {true(1, 2), 'ab', 1:2, single([1, 2]), int8([1, 2]), [1i, 2], true, 7, [], sparse([true, false]), eye(2)};
+    for target = kinds
+        for value = {true, 65, single(66), uint8(67), 1i}
+            assert(outcome(target{1}, warpArray(value{1})), outcome(target{1}, value{1}));
+        end
+    end
+    assert(cellfun(@(G) G > 1, {warpArray(1), warpArray(2)}), [false, true]);
+end
+
+function found = outcome(target, value)
+    try
+        evalc('target(2) = value;');
+        found = {class(target), target};
+    catch
+        found = 'an error';
+    end
+end
+
+function test_a_failed_join_is_never_kept_as_a_value()
+    G = warpArray(1:3);
+    for join = {@(k) [G; 1:k], @(k) vertcat(G, 1:k), @(k) feval(@() [G; 1:k])}
+        joined = cellfun(join{1}, {2}, 'UniformOutput', false, 'ErrorHandler', @(varargin) 7);
+        assert(joined, {7});
+    end
+end
+
 function test_brackets_and_cell2mat()
     G = warpArray([5, 6]);
     same([G; 1, 2], [5, 6; 1, 2]);

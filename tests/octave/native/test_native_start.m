@@ -1,5 +1,5 @@
 function tests = test_native_start()
-    % Which class a session gets. Each test has a copy of the build, and a user's folder of its own.
+    % Which class an Octave gets. Each test has a copy of the build, and a user's folder of its own.
     tests = localfunctions();
 end
 

@@ -110,11 +110,12 @@ def main() -> None:
 
             card = timing.describe_card()
         rows = [row for group in groups for row in time_group(work, group, card.get("bytes", 0))]
-        if "programs" in groups and not options.no_peers:
-            time_program_peers([row for row in rows if row["group"] == "programs"])
         for row in rows:
             if row["peer"][0] and row["group"] != "programs" and not options.no_peers:
                 row["peers"] = timing.time_peers(*row["peer"])
+        # Last, so that the peers' first calls are still their first.
+        if "programs" in groups and not options.no_peers:
+            time_program_peers([row for row in rows if row["group"] == "programs"])
 
     page = report.page(card, rows)
     print(page)

@@ -71,18 +71,18 @@ demo: native
 bench: native
 	python3 bench/run.py
 
-test: test-cpu test-c test-hosts test-released test-emulated test-rust
+test: test-emulated test-cpu test-c test-released test-rust
 
-# The other hosts. This needs apt-get and rustup.
-test-wide: $(OTHER_OCTAVES:%=test-octave-%) test-debian test-windows
+# The other hosts and cards. This needs apt-get and rustup.
+test-wide: test-emulated test-hosts $(OTHER_OCTAVES:%=test-octave-%) test-debian test-windows
 
 test-cpu: native plugins
 	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/cpu tests/octave/native
 	WARPMEX_BACKEND=cpu WARPMEX_NATIVE=0 tests/run.sh tests/octave/suite
 
-# The CUDA back end with no GPU: emulated, with injected faults, and compiled against budgets.
+# The CUDA back end with no GPU: emulated, with injected faults. `test-wide` adds an old card and the budgets.
 test-emulated: native plugins $(DEPS)/nvrtc13
-	tests/emulator/run.sh
+	EMULATOR_WIDE=$(filter test-wide,$(MAKECMDGOALS)) tests/emulator/run.sh
 
 test-c: all c-tools $(TOOLS)/mh_lint
 	@scripts/need.sh "valgrind --version" valgrind valgrind
@@ -122,7 +122,7 @@ test-windows: windows
 	tests/c/wine.sh
 
 test-gpu: native plugins
-	WARPMEX_BACKEND=cuda tests/run.sh tests/octave/suite tests/octave/native tests/octave/cuda tests/octave/gpu
+	WARPMEX_BACKEND=cuda tests/run.sh tests/octave/suite tests/octave/native tests/octave/cuda tests/octave/gpu tests/octave/cpu/test_repeating.m
 	WARPMEX_BACKEND=cuda WARPMEX_NATIVE=0 tests/run.sh tests/octave/suite
 	WARPMEX_BACKEND=cuda tests/c/run.sh
 	WARPMEX_BACKEND=cuda tests/released/run.sh

@@ -13,7 +13,7 @@ use crate::backend::Device;
 use crate::error::Result;
 
 /// A slice is small if its source is this many times larger.
-const SHARE: usize = 2;
+pub(super) const SHARE: usize = 2;
 /// Smaller sources are not worth a launch.
 const SMALLEST_SOURCE: usize = 1 << 14;
 /// The sources that one search looks at, so that many live ones cost nothing each.
@@ -45,7 +45,7 @@ impl Array {
         }
     }
 
-    fn pending_slices(&self) -> Vec<Array> {
+    pub(super) fn pending_slices(&self) -> Vec<Array> {
         let mut known = self.0.slices.lock();
         let slices = known.iter().filter_map(Weak::upgrade).map(Array);
         let slices: Vec<Array> = slices.filter(|slice| !slice.is_stored()).collect();

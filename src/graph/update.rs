@@ -12,7 +12,7 @@ use smallvec::smallvec;
 use super::footprint::{Footprint, MAX_OPERATIONS};
 use super::fuse::{Fused, Use};
 use super::storing::{is_sure_and_short, overwrite, steps_of, store_from};
-use super::{Array, Pending, Recipe, State, fuse, region, store};
+use super::{Array, Pending, Recipe, State, fuse, region, slices, store};
 use crate::backend::{Buffer, Device, Port, Stage, Step, Stream, Table};
 use crate::error::Result;
 use crate::ir::{Builder, Program};
@@ -129,6 +129,27 @@ impl Array {
 
     fn is_small_part(&self, count: usize) -> bool {
         count * PIECE_SHARE <= self.count() && self.live_versions() < MAX_LIVE_VERSIONS
+    }
+
+    /// Whether a name would still hold this array once the values were stored, as `c` does after
+    /// `c = x(2:end); x(2:end) = c + 1`. It must then be copied, and storing them first is wasted.
+    pub fn outlives(&self, values: &Array) -> bool {
+        let views_it = |array: &Array| {
+            array.pending().is_some_and(|pending| {
+                matches!(pending.recipe, Recipe::View(_))
+                    && pending.operands[0].identity() == self.identity()
+            })
+        };
+        let holds_it = |member: &region::Member| {
+            if member.array.identity() == self.identity() {
+                return member.outside_references() > 2 + self.pending_slices().len();
+            }
+            member.is_wanted_later()
+                && member.array.count() * slices::SHARE > self.count()
+                && views_it(&member.array)
+        };
+        values.pending().is_some()
+            && region::members(std::slice::from_ref(values)).iter().any(holds_it)
     }
 
     /// Runs `x(places) = f(x(places), ...)` as one kernel and returns true, if no one else could

@@ -1,12 +1,14 @@
-"""Compiles every kernel that the suite made with the real NVRTC, against a register budget.
+"""Compiles kernels that the suite made with the real NVRTC, against a register budget.
 
     budget.py SOURCES NVRTC_12_FOLDER NVRTC_13_FOLDER
 
-Each kernel is compiled for an H100. Every fourth is also compiled for the oldest or the newest card.
+They are compiled for an H100, and every fourth for the oldest or the newest card too. All of them take
+five minutes on two cores, so without BUDGET_ALL=1 it takes the longest tenth and every sixth of the rest.
 """
 
 import ctypes
 import functools
+import os
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -54,7 +56,9 @@ def problem(job):
 
 def main():
     sources, nvrtc_12, nvrtc_13 = sys.argv[1:]
-    paths = sorted(Path(sources).glob("*.cu"))
+    paths = sorted(Path(sources).glob("*.cu"), key=lambda path: (-path.stat().st_size, path.name))
+    if os.environ.get("BUDGET_ALL") != "1":
+        paths = paths[: len(paths) // 10] + paths[len(paths) // 10 :: 6]
     jobs = [(path, nvrtc_12, 90) for path in paths]
     jobs += [(path, nvrtc_12, 50) for path in paths[::8]] + [(path, nvrtc_13, 120) for path in paths[4::8]]
     with ProcessPoolExecutor() as pool:

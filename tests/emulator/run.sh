@@ -23,6 +23,7 @@ fi
 "$root/tests/run.sh" "$root"/tests/octave/{suite,native,cuda,faults}
 "$root/tests/c/run.sh"
 "$root/tests/released/run.sh"
+[ -n "${EMULATOR_WIDE:-}" ] || exit 0
 # A missing barrier can hide in one thread order. This run is also an old card that drives a display, and the M class.
 EMULATOR_CARD=old WARPMEX_NATIVE=0 "$root/tests/run.sh" "$root/tests/octave/suite"
 python3 "$here/budget.py" "$work/sources" "$root"/.deps/nvrtc1[23]

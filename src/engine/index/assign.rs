@@ -114,6 +114,7 @@ impl Engine {
                 self.last_of_each(&self.positions(&picks, &extents)?, array.count())?,
             ),
         };
+        let replacing = replacing && !array.outlives(values);
         if let Places::Regular(layout) = &places
             && replacing
             && fits

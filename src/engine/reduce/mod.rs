@@ -133,7 +133,7 @@ impl Engine {
         let shape = array.shape();
         let region = match reduction {
             Reduction::Extreme(_) | Reduction::Locate { .. } => Region::new(shape, along)?,
-            Reduction::Mean if self.octave_version >= 8 && *along != Along::Default => {
+            Reduction::Mean if self.octave_version >= 9 && *along != Along::Default => {
                 Region::new(shape, along)?
             }
             // An older Octave's mean skips empty dimensions when it picks one.

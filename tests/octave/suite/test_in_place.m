@@ -65,6 +65,20 @@ function test_a_growing_sum_reuses_its_memory()
     assert(counter('LiveBytes'), before);
 end
 
+function array = smoothed(array)
+    for step = 1:5
+        centre = array(2:end - 1, :);
+        array(2:end - 1, :) = centre + array(1:end - 2, :);
+    end
+end
+
+function test_a_named_slice_costs_one_copy()
+    host = round(9 * rand(300));
+    G = warpArray(host);
+    assert(growth('AllocatedBytes', @() smoothed(G)), 5 * sizeof(host));
+    same(smoothed(G), smoothed(host));
+end
+
 function values = shared_assignments(place)
     a = place(magic(6));
     [copy, part, pending, in_cell, in_struct.a, captured] = deal(a, a(2:3, :), a * 2, {a}, a, @() a);

@@ -9,30 +9,40 @@ function array = warpArray(values, handle, words)
     %
     %   See also gather, warpmex.device.
     persistent empty is_native
-    if isempty(is_native)
+    if nargin == 3 && ischar(values) && isobject(empty)
+        if is_native && strcmp(values, 'handle')
+            array = warp_native__('handle', handle);
+            return
+        end
+        % Built from a 1x1 struct, "if A | B" would skip the OR method. SAVEOBJ explains the range and the eight.
+        array = class(struct('handle', {handle, 1:words, 0, 0, 0, 0, 0, 0}, 'guard', onCleanup(@() warpmex(handle))), ...
+                      'warpArray');
+        return
+    elseif ~isobject(empty)
         warpmex(0, 'octave', str2double(strtok(OCTAVE_VERSION(), '.')), is_range(1:3));
         % The mark of src/session/handles.rs, then the handle of the empty array.
         none = [typecast(uint8([0, 120, 101, 109, 112, 114, 97, 119]), 'uint64'), 0, 0];
+        is_native = start_native();
         % Every function of the package makes one of these to reach the methods, so it is kept.
         empty = class(struct('handle', {none, 0, 0, 0, 0, 0, 0, 0}, 'guard', []), 'warpArray');
-        is_native = start_native();
         if is_native
             empty = warp_native__('handle', none);
         end
     end
-    if nargin == 0
-        array = empty;
-    elseif nargin == 1 && is_native && ~isobject(values)
-        array = warp_native__('values', values);
-    elseif nargin == 1
-        array = invoke('warpArray', values);
-    elseif nargin == 2 || ~ischar(values)
-        error('warpmex:argument', 'warpArray: it takes one argument, the array.');
-    elseif is_native && strcmp(values, 'handle')
-        array = warp_native__('handle', handle);
-    else
-        % Built from a 1x1 struct, "if A | B" would skip the OR method. SAVEOBJ explains the range and the eight.
-        array = class(struct('handle', {handle, 1:words, 0, 0, 0, 0, 0, 0}, 'guard', onCleanup(@() warpmex(handle))), ...
-                      'warpArray');
+    switch nargin
+        case 0
+            array = empty;
+        case 1
+            if is_native && ~isobject(values)
+                array = warp_native__('values', values);
+            else
+                array = invoke('warpArray', values);
+            end
+        otherwise
+            if nargin == 2 || ~ischar(values)
+                error('warpmex:argument', 'warpArray: it takes one argument, the array.');
+            end
+            % CLEAR had made this function start again.
+            array = warpArray(values, handle, words);
     end
 end

@@ -10,9 +10,13 @@ use parking_lot::Mutex;
 use super::driver::Pinned;
 use crate::backend::Label;
 
-/// One of our kernels, which announces its turn, or a vendor's library, which does not.
+/// A message names no more.
+const MOST_SUSPECTS: usize = 4;
+
+/// Only the first kind announces its turn.
 pub enum Work {
     Kernel(Label),
+    QuietKernel(Label),
     Library(&'static str),
 }
 
@@ -58,22 +62,23 @@ pub fn clear() {
     backlog.entries.clear();
 }
 
-/// What the GPU was doing when it faulted: the last kernel that started, or a library after it.
+/// What the GPU was doing when it faulted: the last kernel that started, or quiet work after it.
 pub fn culprit() -> Option<String> {
     let backlog = BACKLOG.lock();
     // SAFETY: the word is ours; a kernel may be writing it.
     let started = unsafe { backlog.started.as_ref()?.address().cast::<u64>().read_volatile() };
     let suspects = backlog.entries.get(started.saturating_sub(backlog.first_turn) as usize..)?;
-    let has_started = started >= backlog.first_turn;
-    let libraries = suspects.iter().skip(has_started.into()).map_while(|work| match work {
-        Work::Library(name) => Some(*name),
-        Work::Kernel(_) => None,
-    });
-    let mut names: Vec<String> = libraries.map(Into::into).collect();
-    names.sort_unstable();
-    names.dedup();
-    if let Work::Kernel(label) = suspects.first()? {
-        names.insert(0, format!("the kernel of {label}"));
+    let (first, later) = suspects.split_first()?;
+    let quiet = later.iter().take_while(|work| !matches!(work, Work::Kernel(_)));
+    let mut names: Vec<String> = Vec::new();
+    for work in std::iter::once(first).chain(quiet) {
+        let name = match work {
+            Work::Kernel(label) | Work::QuietKernel(label) => format!("the kernel of {label}"),
+            Work::Library(name) => (*name).into(),
+        };
+        if !names.contains(&name) && names.len() < MOST_SUSPECTS {
+            names.push(name);
+        }
     }
     Some(format!("running {}", names.join(", or then ")))
 }

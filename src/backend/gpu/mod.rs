@@ -24,3 +24,10 @@ pub struct Kernel<'a> {
     pub words: Vec<u64>,
     pub request: Request,
 }
+
+/// Whether a stream's kernel is sure to write its turn in the queue. One that writes many values for
+/// each element may be at the limit of its registers, where even that makes it spill.
+pub fn announces(stream: &crate::backend::Stream) -> bool {
+    const MANY_VALUES: usize = 16;
+    stream.outputs.iter().map(|port| port.width).sum::<usize>() < MANY_VALUES
+}

@@ -202,9 +202,13 @@ fn writing(form: &Form, stream: &Stream, width: usize) -> String {
 
 pub fn write(form: &Form, stream: &Stream) -> String {
     let (skeleton, own) = match form.skeleton {
-        Skeleton::Map { stores_together } => {
-            (include_str!("kernels/map.cuh"), vec![("STORES_TOGETHER", stores_together.into())])
-        }
+        Skeleton::Map { stores_together } => (
+            include_str!("kernels/map.cuh"),
+            vec![
+                ("STORES_TOGETHER", stores_together.into()),
+                ("ANNOUNCES", super::announces(stream).into()),
+            ],
+        ),
         Skeleton::Along { scan, keeps_order } => (
             include_str!("kernels/along.cuh"),
             vec![("SCAN", scan.into()), ("KEEPS_ORDER", keeps_order.into())],

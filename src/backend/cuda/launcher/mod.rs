@@ -13,6 +13,7 @@ use super::backlog::{self, Work};
 use super::driver::{Context, Event as Timestamp, Function, Grid, Pinned, Queue, Scratch};
 use super::faults::{self, Doing};
 use crate::backend::gpu::abi::{self, Header, LOG_CAPACITY, MAX_INLINE_WORDS, Report, Status};
+use crate::backend::gpu::announces;
 use crate::backend::gpu::planner::{Limits, Plan};
 use crate::backend::{Event, Label, MAX_PRINTED, Outcome, Stage, Step};
 use crate::error::{Result, fail};
@@ -229,7 +230,8 @@ impl Launcher {
             .extend_from_slice(launch.words_address.as_ref().map_or(words, std::slice::from_ref));
         // SAFETY: the words were packed for this kernel, and the caller vouches for the memory.
         unsafe { self.queue.launch(function, grid, &[argument], doing) }?;
-        backlog::push(Work::Kernel(label.clone()));
+        let is_quiet = matches!(launch.kernel.step, Step::Stream(stream) if !announces(stream));
+        backlog::push(if is_quiet { Work::QuietKernel } else { Work::Kernel }(label.clone()));
         Ok(())
     }
 

@@ -10,7 +10,7 @@ template <int ROWS> DEVICE void map_rows(const Args& args, Lane& lane, index_t f
 }
 
 extern "C" __global__ void warpmex_kernel(const Args args) {
-  announce(args);
+  if (ANNOUNCES) announce(args);
   const index_t step = blockDim.x * VECTOR, length = args.length;
   index_t first = index_t(block_number(args)) * step * ROWS_AT_ONCE + threadIdx.x * VECTOR;
   // A warp that stages its records stays whole: its spare lanes repeat the last element.

@@ -11,6 +11,8 @@ TOOLS := $(DEPS)/venv/bin
 NVRTC_12 := nvidia-cuda-nvrtc-cu12==12.9.86
 NVRTC_13 := nvidia-cuda-nvrtc==13.0.88
 export OCTAVE ?= octave-cli
+# conda-forge's pkg-config is a script that fails in a path with a space.
+export PKG_CONFIG ?= pkgconf
 # Programs that were fetched with no root.
 export PATH := $(PATH):$(CURDIR)/$(DEPS)/tools/bin
 OTHER_OCTAVES := 8.2 10.3
@@ -166,7 +168,7 @@ octave:
 
 c-tools:
 	@scripts/need.sh "g++ --version" g++ cxx-compiler
-	@scripts/need.sh "pkg-config --version" pkg-config pkg-config
+	@scripts/need.sh "$(PKG_CONFIG) --version" pkgconf pkgconf
 
 $(DEPS)/nvrtc%:
 	@echo "Fetching NVIDIA's compiler, $(NVRTC_$*), into $@ (about 90 MB)."

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # pkg-config escapes spaces and other bytes of a path, which `read` undoes.
-found=$(PKG_CONFIG_PATH=${WARPMEX_DIST:-$here/../../dist/warpmex}/lib/pkgconfig pkg-config --cflags --libs warpmex)
+found=$(PKG_CONFIG_PATH=${WARPMEX_DIST:-$here/../../dist/warpmex}/lib/pkgconfig "${PKG_CONFIG:-pkg-config}" --cflags --libs warpmex)
 LC_ALL=C read -a flags <<< "-Wall -Wextra -Werror $found"
 sed -n '/^```c$/,/^```$/{/```/!p}' "$here/../../docs/c.md" > "$work/guide.c"
 cc -std=c99 -pedantic "$here/client.c" -o "$work/client" "${flags[@]}"

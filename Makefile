@@ -75,8 +75,8 @@ bench: native
 
 test: test-emulated test-cpu test-c test-released test-rust
 
-# The other hosts and cards. This needs apt-get and rustup.
-test-wide: test-emulated test-hosts $(OTHER_OCTAVES:%=test-octave-%) test-debian test-windows
+# The other hosts and cards. This needs apt-get.
+test-wide: test-emulated test-hosts $(OTHER_OCTAVES:%=test-octave-%) test-debian
 
 test-cpu: native plugins
 	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/suite tests/octave/cpu tests/octave/native
@@ -117,7 +117,7 @@ test-debian: native
 	@scripts/need.sh "dpkg -s octave-parallel" octave-parallel
 	WARPMEX_BACKEND=cpu tests/run.sh tests/octave/parallel tests/octave/compile
 
-# Unoptimised, which builds in a third of the time.
+# Even unoptimised, a second build of every dependency would take CI too near its half hour.
 test-windows: WINDOWS_PROFILE := quick
 test-windows: windows
 	@scripts/need.sh "wine --version" "wine wine64"

@@ -27,12 +27,8 @@ function compile()
     % MKOCTFILE does not quote its arguments, so it is given a copy of the source, by short names.
     program = ['cd "$1" && cp "$2"/*.h "$2"/*.cc . && "$3" -s -Wl,-z,nodelete -o made.oct warp_native__.cc ', ...
                '&& mv made.oct warp_native__.oct; code=$?; rm -f ./*.h ./*.cc ./*.o; exit $code'];
-    [input, output, child] = popen2('sh', {'-c', ['exec 2>&1; ', program], 'sh', fileparts(target), source, ...
-                                           fullfile(OCTAVE_EXEC_HOME(), 'bin', 'mkoctfile')}, true);
-    fclose(input);
-    said = fread(output, [1, Inf], '*char');
-    fclose(output);
-    [~, status] = waitpid(child);
+    [status, said] = run_program('sh', {'-c', ['exec 2>&1; ', program], 'sh', fileparts(target), source, ...
+                                        fullfile(OCTAVE_EXEC_HOME(), 'bin', 'mkoctfile')});
     if status ~= 0
         error('warpmex:unsupported', 'doctor: compiling needs mkoctfile and a C++ compiler (on Debian, octave-dev). %.600s', ...
               said);

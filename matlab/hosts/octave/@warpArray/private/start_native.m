@@ -54,12 +54,8 @@ function answer = passes_trial(root)
     end
     program = sprintf(['setenv(''WARPMEX_NATIVE'', ''trial''); setenv(''WARPMEX_BACKEND'', ''cpu''); dup2(stdout, stderr); ', ...
                        'addpath(''%s''); native__(warpArray(), ''trial''); exit(42)'], strrep(root, '''', ''''''));
-    [input, output, child] = popen2(fullfile(OCTAVE_EXEC_HOME(), 'bin', 'octave-cli'), ...
-                                    {'--quiet', '--norc', '--no-history', '--eval', program}, true);
-    fclose(input);
-    fread(output);
-    fclose(output);
-    [~, status] = waitpid(child);
+    octave = fullfile(OCTAVE_EXEC_HOME(), 'bin', 'octave-cli');
+    status = run_program(octave, {'--quiet', '--norc', '--no-history', '--eval', program});
     answer = WIFEXITED(status) && WEXITSTATUS(status) == 42;
     if answer && mkdir(fileparts(mark))
         file = fopen(mark, 'w');

@@ -1,5 +1,5 @@
 //! Work that has a hand-written kernel. Both back ends have one for convolution, the CPU for sparse
-//! products and a GPU for the rest. Elsewhere the engine has another way.
+//! products and totals, and a GPU for the rest. Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -23,13 +23,13 @@ pub struct Tuned {
 
 #[derive(Clone, Copy)]
 pub enum Job {
-    /// From a signal and taps to a part of their full convolution. Each pair is of rows and columns.
+    /// From a signal and taps to a part of their full convolution. Each size is of rows, columns and pages.
     Convolution {
         class: Class,
-        signal: [usize; 2],
-        taps: [usize; 2],
-        skipped: [usize; 2],
-        result: [usize; 2],
+        signal: [usize; 3],
+        taps: [usize; 3],
+        skipped: [usize; 3],
+        result: [usize; 3],
         skips_zeros: bool,
     },
     /// From values to each column's in order, and perhaps their rows as `uint16`, from 0.
@@ -42,6 +42,8 @@ pub enum Job {
     /// whole `parts`, of which each counts `units` of the next; those are the bits of a value.
     /// The output has a `uint64` total for each part of each bin.
     Binning { class: Class, count: usize, bins: usize, parts: usize, units: u64 },
+    /// Adds values, or one value, to `uint32` bins. Each bin is two doubles: a sum, and what it rounded away.
+    Totals { class: Class, count: usize, bins: usize },
     /// From matrices and right sides to the solutions, and whether each page may be singular.
     Solve { class: Class, size: usize, sides: usize, pages: usize },
     /// From two sparse matrices' starts, columns and doubles to the length of each row of their product.
@@ -73,7 +75,7 @@ impl Tuned {
             Job::Convolution { .. } => "conv",
             Job::Sort { .. } => "sort",
             Job::Count { .. } | Job::Compaction { .. } => "find",
-            Job::Binning { .. } => "accumarray",
+            Job::Binning { .. } | Job::Totals { .. } => "accumarray",
             Job::Solve { .. } => "mldivide",
             Job::SparseProduct { .. } => "sparse product",
         }
@@ -83,11 +85,12 @@ impl Tuned {
     pub fn work(&self) -> usize {
         match self.job {
             Job::Convolution { class, taps, result, .. } => {
-                (result[0] * result[1]).saturating_mul(taps[0] * taps[1] * class.bytes() / 2 + 64)
+                let [results, taps] = [result, taps].map(|size| size.iter().product::<usize>());
+                results.saturating_mul(taps * class.bytes() / 2 + 64)
             }
             Job::Sort { length, columns, .. } => length * columns * 1024,
             Job::Count { length } | Job::Compaction { length, .. } => length * 64,
-            Job::Binning { count, .. } => count * 128,
+            Job::Binning { count, .. } | Job::Totals { count, .. } => count * 128,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
             Job::SparseProduct { .. } => self.inputs[2].len() * 64,
         }
@@ -97,7 +100,7 @@ impl Tuned {
         let counts = |length| [4 * stretches(length).0, 4 * STRETCHES * stretches(length).0];
         let (inputs, outputs) = match self.job {
             Job::Convolution { class, signal, taps, result, .. } => {
-                let bytes = |[rows, columns]: [usize; 2]| rows * columns * class.bytes();
+                let bytes = |size: [usize; 3]| size.iter().product::<usize>() * class.bytes();
                 (vec![bytes(signal), bytes(taps)], vec![bytes(result)])
             }
             Job::Sort { class, length, columns, .. } => {
@@ -117,6 +120,10 @@ impl Tuned {
                 assert!(bins * parts <= MOST_BINNED);
                 let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
                 (vec![2 * count, values * class.bytes(), class.bytes()], vec![8 * bins * parts])
+            }
+            Job::Totals { class, count, bins } => {
+                let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
+                (vec![4 * count, values * class.bytes()], vec![16 * bins])
             }
             Job::Solve { class, size, sides, pages } => {
                 let bytes = |columns| size * columns * pages * class.bytes();

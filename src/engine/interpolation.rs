@@ -79,7 +79,7 @@ fn located<'b>(
         let is_astray = (query.lt(ends[0].get()) & index.get().gt(0.0))
             | (query.ge(ends[1].get()) & index.get().lt(last));
         builder.rarely(is_astray, || {
-            index.set((count_up_to(table, count, |point| point.le(query)) - 1.0).min(last));
+            index.set((count_up_to(count, |k| table.at(k).re.le(query)) - 1.0).min(last));
             ends.iter()
                 .zip([0.0, 1.0])
                 .for_each(|(end, side)| end.set(point(index.get().wrapping_add(side))));

@@ -3,6 +3,9 @@
 pub trait Integer {
     /// The quotient rounded half away from zero, and saturated. 0/0 is 0.
     fn divide_rounding(self, divisor: Self) -> Self;
+
+    /// With the dividend's sign, and 0 for a divisor of 0.
+    fn remainder(self, divisor: Self) -> Self;
 }
 
 macro_rules! integers {
@@ -12,6 +15,16 @@ macro_rules! integers {
             fn divide_rounding(self, divisor: Self) -> Self {
                 (f64::from(self) / f64::from(divisor)).round() as Self
             }
+
+            /// Doubles hold all of this exactly, and unlike integers they divide in vectors.
+            #[inline]
+            fn remainder(self, divisor: Self) -> Self {
+                /// Added to a whole number, it leaves that in the low bits.
+                const SHIFT: f64 = 1.5 * (1u64 << 52) as f64;
+                let (top, bottom) = (f64::from(self), f64::from(divisor));
+                let rest = (top - (top / bottom).trunc() * bottom + SHIFT).to_bits() as Self;
+                if divisor == 0 { 0 } else { rest }
+            }
         })*
         $(impl Integer for $wide {
             fn divide_rounding(self, divisor: Self) -> Self {
@@ -19,6 +32,10 @@ macro_rules! integers {
                 let size = i128::from(ratio(top.unsigned_abs(), 0, bottom.unsigned_abs()));
                 let signed = if (top < 0) != (bottom < 0) { -size } else { size };
                 signed.clamp(Self::MIN.into(), Self::MAX.into()) as Self
+            }
+
+            fn remainder(self, divisor: Self) -> Self {
+                self.checked_rem(divisor).unwrap_or(0)
             }
         })*
     };

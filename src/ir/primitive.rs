@@ -109,7 +109,7 @@ primitives! {
     /// Rounds down; 0 for a zero divisor.
     Quotient(a, b), 20, "$1 ? $0 / $1 : 0", { word: a.checked_div(b).unwrap_or(0) }
     /// Has the dividend's sign; 0 for an integer's zero divisor.
-    Remainder(a, b), 20, "wm_remainder($0, $1)", { float: a % b, integer: a.checked_rem(b).unwrap_or(0) }
+    Remainder(a, b), 20, "wm_remainder($0, $1)", { float: a % b, integer: a.remainder(b) }
     WrappingAdd(a, b), 1, "wm_wrapping_add($0, $1)", { integer: a.wrapping_add(b) }
     WrappingMultiply(a, b), 4, "$0 * $1", { word: a.wrapping_mul(b) }
     MultiplyHigh(a, b), 6, "__umul64hi($0, $1)", { word: ((u128::from(a) * u128::from(b)) >> 64) as u64 }

@@ -1,10 +1,10 @@
 //! Direct convolution on the CPU. Each result adds its terms in the order that a GPU does.
 
 use std::ops::{AddAssign, Mul};
-use std::slice;
 
 use multiversion::multiversion;
 
+use super::elements;
 use crate::backend::tuned::{Job, Tuned};
 use crate::error::Result;
 use crate::runtime::threads;
@@ -44,8 +44,8 @@ fn add_column<T: Real>(sums: &mut [T], top: usize, [signal, taps]: [&[T]; 2], sk
 
 fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
     let Job::Convolution {
-        signal: [rows, columns],
-        taps: [height, width],
+        signal: [rows, columns, pages],
+        taps: [height, width, depth],
         skipped,
         result,
         skips_zeros,
@@ -54,24 +54,23 @@ fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
     else {
         unreachable!("the engine keeps the others for a GPU")
     };
-    // SAFETY: the job's sizes were checked, and `T` is its class.
-    let [signal, taps] = [0, 1].map(|k| unsafe {
-        slice::from_raw_parts(
-            job.inputs[k].address() as *const T,
-            job.inputs[k].len() / size_of::<T>(),
-        )
-    });
-    let (stretches, products) =
-        (result[0].div_ceil(STRETCH), (result[0] * result[1]).saturating_mul(taps.len()));
-    threads::share(stretches * result[1], 1 + products / PRODUCTS_PER_THREAD, |tasks| {
+    let [signal, taps] = [0, 1].map(|k| elements::<T>(&job.inputs[k]));
+    let (stretches, lines) = (result[0].div_ceil(STRETCH), result[1] * result[2]);
+    let products = (result[0] * lines).saturating_mul(taps.len());
+    let meeting = |place: usize, length: usize, taps: usize| {
+        (place + 1).saturating_sub(length)..taps.min(place + 1)
+    };
+    threads::share(stretches * lines, 1 + products / PRODUCTS_PER_THREAD, |tasks| {
         let (mut buffer, mut unwatched) = ([T::default(); STRETCH], 0);
         while let Some(task) = tasks.take() {
-            let (first, column) = (task % stretches * STRETCH, task / stretches);
-            let (sums, place) =
-                (&mut buffer[..STRETCH.min(result[0] - first)], column + skipped[1]);
+            let (first, line) = (task % stretches * STRETCH, task / stretches);
+            let (column, page) = (line % result[1] + skipped[1], line / result[1] + skipped[2]);
+            let sums = &mut buffer[..STRETCH.min(result[0] - first)];
             sums.fill(T::default());
-            for k in (place + 1).saturating_sub(columns)..width.min(place + 1) {
-                let pair = [&signal[(place - k) * rows..][..rows], &taps[k * height..][..height]];
+            let in_page = |p| meeting(column, columns, width).map(move |k| (p, k));
+            for (p, k) in meeting(page, pages, depth).flat_map(in_page) {
+                let (source, tap) = ((page - p) * columns + column - k, p * width + k);
+                let pair = [&signal[source * rows..][..rows], &taps[tap * height..][..height]];
                 add_column(sums, first + skipped[0], pair, skips_zeros);
                 unwatched += height * sums.len();
                 if unwatched > PRODUCTS_PER_THREAD {
@@ -80,7 +79,7 @@ fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
             }
             // SAFETY: the stretch lies inside the result, and belongs to one task.
             unsafe {
-                let target = (job.outputs[0].address() as *mut T).add(column * result[0] + first);
+                let target = (job.outputs[0].address() as *mut T).add(line * result[0] + first);
                 target.copy_from_nonoverlapping(sums.as_ptr(), sums.len());
             }
         }

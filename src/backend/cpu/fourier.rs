@@ -23,9 +23,9 @@ const LINES_AT_ONCE: usize = 8;
 /// Plans and scratch space take up to this many times a line's size, for an awkward length.
 const PLAN_OVERHEAD: usize = 12;
 
-/// The latest plans are kept, for lines up to this length.
-const MAX_KEPT_LENGTH: usize = 1 << 16;
+/// The latest plans are kept: at most so many, whose lengths add up to no more than this.
 const KEPT_PLANS: usize = 16;
+const KEPT_LENGTHS: usize = 1 << 22;
 
 /// A length, and whether the transform is inverse. The plan's type tells the rest.
 type Key = (usize, bool);
@@ -45,12 +45,14 @@ fn kept<Plan: Clone + Send + 'static>(key: Key, make: impl FnOnce() -> Plan) -> 
         return plan;
     }
     let plan = make();
-    if key.0 <= MAX_KEPT_LENGTH {
+    if key.0 <= KEPT_LENGTHS {
         let mut plans = PLANS.lock();
-        if plans.len() == KEPT_PLANS {
+        plans.push_back((key, Box::new(plan.clone())));
+        while plans.len() > KEPT_PLANS
+            || plans.iter().map(|(key, _)| key.0).sum::<usize>() > KEPT_LENGTHS
+        {
             plans.pop_front();
         }
-        plans.push_back((key, Box::new(plan.clone())));
     }
     plan
 }

@@ -14,6 +14,7 @@ mod reports;
 mod sparse_product;
 mod steering;
 mod stream;
+mod totals;
 
 use std::alloc::{self, Layout};
 use std::sync::Arc;
@@ -26,9 +27,10 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use self::code::Code;
 pub use self::probe::probe;
 use crate::backend::algebra::Algebra;
+use crate::backend::tuned::Job;
 use crate::backend::{
-    Backend, Explanation, Facts, Fourier, Label, Outcome, Pass, Port, Span, Step, Stream, TileWalk,
-    Work,
+    Backend, Buffer, Explanation, Facts, Fourier, Label, Outcome, Pass, Port, Span, Step, Stream,
+    TileWalk, Work,
 };
 use crate::error::Result;
 use crate::ir::Program;
@@ -92,6 +94,14 @@ fn timed<T>(work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
         WAITED_NANOSECONDS.add(nanoseconds);
     }
     outcome
+}
+
+/// An input of a hand-written kernel. For plain numbers alone.
+fn elements<T: Copy>(buffer: &Buffer) -> &[T] {
+    // SAFETY: a CPU buffer is aligned host memory, any bits are a number, and no job writes to its inputs.
+    unsafe {
+        std::slice::from_raw_parts(buffer.address() as *const T, buffer.len() / size_of::<T>())
+    }
 }
 
 fn block_layout(bytes: usize) -> Option<Layout> {
@@ -209,9 +219,8 @@ impl Backend for Cpu {
                     }
                     Step::Chain(streams) => stream::chain::run(streams, &compiled.code, watch)?,
                     Step::Tuned(job) => match job.job {
-                        super::tuned::Job::SparseProduct { result } => {
-                            sparse_product::run(job, result, watch)?
-                        }
+                        Job::SparseProduct { result } => sparse_product::run(job, result, watch)?,
+                        Job::Totals { class, .. } => totals::run(job, class, watch)?,
                         _ => convolution::run(job, watch)?,
                     },
                     Step::Radix(job) => radix::run(job, watch)?,

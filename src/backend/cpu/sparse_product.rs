@@ -1,7 +1,6 @@
 //! Products of two sparse matrices of real doubles on the CPU, row by row, after Gustavson.
 
-use std::slice;
-
+use super::elements;
 use crate::backend::Buffer;
 use crate::backend::tuned::Tuned;
 use crate::error::Result;
@@ -13,12 +12,6 @@ const ROWS_PER_TASK: usize = 256;
 const ENTRIES_PER_THREAD: usize = 1 << 14;
 /// The products after which a thread looks for Ctrl-C.
 const UNWATCHED: usize = 1 << 20;
-
-/// For `u32` and `f64` alone.
-fn elements<T: Copy>(buffer: &Buffer) -> &[T] {
-    // SAFETY: a CPU buffer is aligned host memory, any bits are a number, and no job writes to its inputs.
-    unsafe { slice::from_raw_parts(buffer.address() as *const T, buffer.len() / size_of::<T>()) }
-}
 
 /// # Safety
 /// No other thread may use these elements.

@@ -37,7 +37,9 @@ fn convolution_tiles(taps: [usize; 2], result: [usize; 2]) -> [[usize; 2]; 2] {
 fn launch(tuned: &Tuned) -> Launch {
     match tuned.job {
         Job::Convolution { class, signal, taps, skipped, result, skips_zeros } => {
-            let [tile, chunk] = convolution_tiles(taps, result);
+            let sizes = [signal, taps, skipped, result];
+            let (pages, flat) = (sizes.map(|size| size[2]), sizes.map(|size| [size[0], size[1]]));
+            let [tile, chunk] = convolution_tiles(flat[1], flat[3]);
             let (pitch, tiles) = (tile[0] + chunk[0], [0, 1].map(|d| result[d].div_ceil(tile[d])));
             let held = pitch * (tile[1] + chunk[1] - 1) + chunk[0] * chunk[1];
             let walk = [tiles[0], (1usize << 32).div_ceil(pitch)];
@@ -46,11 +48,22 @@ fn launch(tuned: &Tuned) -> Launch {
                 class,
                 settings: vec![
                     ("SKIPS_ZEROS", skips_zeros.into()),
+                    ("HAS_PAGES", usize::from(pages != [1, 1, 0, 1])),
                     ("BLOCK", STREAM_BLOCK),
                     ("TILE", CONVOLVED),
                 ],
-                numbers: [signal, taps, skipped, result, tile, chunk, walk].concat(),
-                request: blocks(tiles[0] * tiles[1], STREAM_BLOCK, held * class.bytes()),
+                numbers: [
+                    flat.concat(),
+                    [tile, chunk, walk].concat(),
+                    pages.into(),
+                    vec![tiles[0] * tiles[1]],
+                ]
+                .concat(),
+                request: blocks(
+                    tiles[0] * tiles[1] * result[2],
+                    STREAM_BLOCK,
+                    held * class.bytes(),
+                ),
             }
         }
         Job::Sort { class, length, columns, descending } => {
@@ -92,7 +105,9 @@ fn launch(tuned: &Tuned) -> Launch {
                 request: blocks(count.div_ceil(stretch), BLOCK, 8 * bins * parts),
             }
         }
-        Job::SparseProduct { .. } => unreachable!("the engine keeps it for the CPU"),
+        Job::SparseProduct { .. } | Job::Totals { .. } => {
+            unreachable!("the engine keeps them for the CPU")
+        }
         Job::Solve { class, size, sides, pages } => Launch {
             source: include_str!("kernels/solve.cuh"),
             class,

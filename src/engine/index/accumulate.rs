@@ -4,6 +4,7 @@ use super::strides;
 use crate::backend::Stage;
 use crate::backend::tuned::{Job, MOST_BINNED};
 use crate::engine::reduce::fold::Region;
+use crate::engine::reduce::index_class;
 use crate::engine::reduce::operators::{fold, stage};
 use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
 use crate::error::{Result, fail};
@@ -12,8 +13,8 @@ use crate::ir::{Primitive, Val, Write};
 use crate::ops::Num;
 use crate::ops::compare::Extreme;
 use crate::runtime::memo::Memo;
-use crate::types::Class::{self, Double, Int64, Logical, Single, Uint64};
-use crate::types::{Dialect, Extents, Scalar, Shape};
+use crate::types::Class::{self, Double, Int64, Logical, Single, Uint32, Uint64};
+use crate::types::{DType, Dialect, Extents, Scalar, Shape};
 
 /// A few bins are copied until there are this many, so that threads seldom meet at one.
 const SPREAD_BINS: usize = 1 << 16;
@@ -159,10 +160,31 @@ impl Engine {
         values: &Array,
         shape: Shape,
     ) -> Result<Array> {
-        match self.sum_as_integers(positions, values, shape.count())? {
+        let (count, bins) = (positions.count(), shape.count());
+        let sums = if values.dtype().complex || count == 0 || bins > SPARSE * count {
+            None
+        } else if self.gpu.is_none() && index_class(bins) == Uint32 {
+            Some(self.sum_in_order(positions, values, bins)?)
+        } else {
+            self.sum_as_integers(&self.cast(positions, Uint64)?, values, bins)?
+        };
+        match sums {
             Some(sums) => self.reshape(&sums, shape),
             None => self.tally_by_sorting(positions, values, shape, Tally::Sum),
         }
+    }
+
+    /// The CPU's way.
+    fn sum_in_order(&self, positions: &Array, values: &Array, bins: usize) -> Result<Array> {
+        let (class, count) = (values.dtype().class, positions.count());
+        let pairs = self.unwritten(DType { class: Double, complex: true }, Shape::new([bins])?)?;
+        let job = Job::Totals { class, count, bins };
+        self.run_tuned(job, &[&self.cast(positions, Uint32)?, values], &[&pairs])?;
+        let sums = self.formula("accumarray", &[&pairs], |v| {
+            v[0].re.unless(v[0].imag().is_finite(), v[0].re + v[0].imag()).into()
+        })?;
+        let sums = self.cast(&sums, class)?;
+        self.buffer(&sums).map(|_| sums)
     }
 
     fn new_table(&self, extents: [usize; 3]) -> Result<Array> {
@@ -208,7 +230,7 @@ impl Engine {
     }
 
     /// Integers add to the same total in any order, so atomics will do. It gives `None` for values that
-    /// are complex, not finite, or too far apart in size to be held exactly.
+    /// are not finite, or too far apart in size to be held exactly.
     fn sum_as_integers(
         &self,
         positions: &Array,
@@ -216,9 +238,6 @@ impl Engine {
         bins: usize,
     ) -> Result<Option<Array>> {
         let (count, class) = (positions.count(), values.dtype().class);
-        if values.dtype().complex || count == 0 || bins > SPARSE * count {
-            return Ok(None);
-        }
         let units = Scalar::from_f64(
             class,
             2f64.powi((62 - count.next_power_of_two().ilog2() as i32).min(40)),

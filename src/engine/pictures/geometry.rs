@@ -10,6 +10,9 @@ use crate::ops::{Local, Num};
 use crate::types::Class::{self, Double, Int64, Single, Uint64};
 use crate::types::Shape;
 
+/// More taps than this are walked in a loop.
+const MOST_UNROLLED: usize = 4;
+
 /// How one dimension is resized.
 #[derive(Clone, Copy)]
 pub struct Resampling {
@@ -63,6 +66,15 @@ fn weighing<'b>(&repeat: &Repeat, v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b
         sum.set(sum.get() + value.to(class) * tables[2].at(entry));
     });
     vec![sum.get()]
+}
+
+/// The operands are a line's start, and then the offset and the weight of each tap.
+fn weighing_few<'b>((): &(), v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b>> {
+    let term = |tap: &[Num<'b>]| {
+        let value = tables[0].at(v[0].re.wrapping_add(tap[0].re));
+        value.to(tap[1].class()) * tap[1]
+    };
+    v[1..].chunks(2).map(term).reduce(|sum, term| sum + term).into_iter().collect()
 }
 
 /// The operands are the row and the column from 1, the plane's start, the two extents and the value outside.
@@ -121,6 +133,21 @@ impl Engine {
         let operands =
             [&centres, &each_tap, &word(count), &word(lines.length()), &Array::number(narrowing)];
         let taps = self.run_program("imresize", &operands, &[], &how.method, taps)?;
+        if count <= MOST_UNROLLED {
+            let offsets = self.apply("times", &[&taps[0], &stride])?;
+            let both = [offsets, self.cast(&taps[1], class)?];
+            self.evaluate(&both)?;
+            let mut operands = vec![starts];
+            for tap in 0..count {
+                for part in &both {
+                    operands.push(self.part(part, 2, tap..tap + 1)?);
+                }
+            }
+            let operands: Vec<&Array> = operands.iter().collect();
+            let sums =
+                self.run_program("imresize", &operands, &[&lines.array], &(), weighing_few)?;
+            return lines.restored(self, &sums[0]);
+        }
         let (operands, tables) = (
             [&starts, &stride, &turns, &word(how.length), &word(count)],
             [&lines.array, &taps[0], &self.cast(&taps[1], class)?],

@@ -21,6 +21,19 @@ pub enum Overlap {
     Valid,
 }
 
+impl Overlap {
+    /// Along one dimension of the full convolution: how much it skips, and how much it keeps.
+    fn kept(self, signal: &Array, kernel: &Array, dimension: usize) -> (usize, usize) {
+        let (length, taps) = (signal.shape().extent(dimension), kernel.shape().extent(dimension));
+        match self {
+            Self::Same => (taps / 2, length),
+            _ if length == 0 || taps == 0 => (0, 0),
+            Self::Full => (0, length + taps - 1),
+            Self::Valid => (taps - 1, (length + 1).saturating_sub(taps)),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Part {
     skipped: [usize; 2],
@@ -30,15 +43,7 @@ struct Part {
 
 impl Engine {
     pub fn convolve(&self, signal: &Array, kernel: &Array, overlap: Overlap) -> Result<Array> {
-        let kept = [0, 1].map(|d| {
-            let (length, taps) = (signal.shape().extent(d), kernel.shape().extent(d));
-            match overlap {
-                Overlap::Same => (taps / 2, length),
-                _ if length == 0 || taps == 0 => (0, 0),
-                Overlap::Full => (0, length + taps - 1),
-                Overlap::Valid => (taps - 1, (length + 1).saturating_sub(taps)),
-            }
-        });
+        let kept = [0, 1].map(|d| overlap.kept(signal, kernel, d));
         let shape = Shape::new(kept.map(|(_, extent)| extent))?;
         self.convolution_part(signal, kernel, kept.map(|(skipped, _)| skipped), &shape, true)
     }
@@ -62,8 +67,7 @@ impl Engine {
             );
         }
         let (dtype, tables) = self.same_floating_type([signal, kernel])?;
-        let extents = |shape: &Shape| [0, 1].map(|d| shape.extent(d));
-        let part = Part { skipped, extents: extents(shape), skips_zeros };
+        let part = Part { skipped, extents: [0, 1].map(|d| shape.extent(d)), skips_zeros };
         let [signal, kernel] = [&tables[0], &tables[1]];
         if dtype.complex || signal.count().min(kernel.count()).min(shape.count()) == 0 {
             return self.convolved_by_loops(signal, kernel, part);
@@ -85,13 +89,45 @@ impl Engine {
         {
             return Ok(result);
         }
-        let result = self.unwritten(dtype, shape.clone())?;
+        self.convolved_directly([signal, kernel], [skipped[0], skipped[1], 0], shape, skips_zeros)
+    }
+
+    /// Of real arrays of up to three dimensions, which are not empty.
+    pub(super) fn convolve_volumes(
+        &self,
+        signal: &Array,
+        kernel: &Array,
+        overlap: Overlap,
+    ) -> Result<Array> {
+        let kept = [0, 1, 2].map(|d| overlap.kept(signal, kernel, d));
+        let (dtype, pair) = self.same_floating_type([signal, kernel])?;
+        let shape = Shape::new(kept.map(|(_, extent)| extent))?;
+        if shape.count() == 0 {
+            return Ok(Array::zeros(dtype, shape));
+        }
+        self.convolved_directly(
+            [&pair[0], &pair[1]],
+            kept.map(|(skipped, _)| skipped),
+            &shape,
+            true,
+        )
+    }
+
+    fn convolved_directly(
+        &self,
+        [signal, kernel]: [&Array; 2],
+        skipped: [usize; 3],
+        shape: &Shape,
+        skips_zeros: bool,
+    ) -> Result<Array> {
+        let extents = |shape: &Shape| [0, 1, 2].map(|d| shape.extent(d));
+        let result = self.unwritten(signal.dtype(), shape.clone())?;
         let job = Job::Convolution {
-            class: dtype.class,
+            class: signal.dtype().class,
             signal: extents(signal.shape()),
             taps: extents(kernel.shape()),
             skipped,
-            result: part.extents,
+            result: extents(shape),
             skips_zeros,
         };
         self.run_tuned(job, &[signal, kernel], &[&result]).map(|()| result)

@@ -6,6 +6,8 @@ use crate::types::{Axis, Layout, Scalar, Shape};
 
 /// Filters of up to so many taps are summed directly.
 const MOST_SUMMED: usize = 96;
+/// A volume's smaller pages are laid side by side.
+const LEAST_PAGE: usize = 512;
 
 /// The least length from this up that has no prime factor above 5.
 fn fast_length(least: usize) -> usize {
@@ -65,8 +67,18 @@ impl Engine {
 
     /// `convn` of arrays that are not empty.
     pub fn convolve_all(&self, signal: &Array, kernel: &Array, overlap: Overlap) -> Result<Array> {
-        if signal.shape().rank().max(kernel.shape().rank()) == 2 {
+        let (rank, taps) = (signal.shape().rank().max(kernel.shape().rank()), kernel.shape());
+        let is_real = !signal.dtype().complex && !kernel.dtype().complex;
+        // Each page has its own tiles, which a small one would leave nearly empty.
+        let has_wide_pages = signal.shape().stride(2) >= LEAST_PAGE || signal.count() < LEAST_PAGE;
+        if rank == 2 {
             return self.convolve(signal, kernel, overlap);
+        } else if rank == 3
+            && is_real
+            && has_wide_pages
+            && taps.stride(2) < self.least_transformed()
+        {
+            return self.convolve_volumes(signal, kernel, overlap);
         }
         if !matches!(overlap, Overlap::Valid) && !self.all(&self.apply("isfinite", &[kernel])?)? {
             return decline(Helper::Host, "for NaN or Inf in the kernel");

@@ -114,6 +114,11 @@ impl Engine {
         Ok(self.element(&grade[0], 0)?.bits[0])
     }
 
+    /// The fewest taps for which transforms may be faster.
+    pub(super) fn least_transformed(&self) -> usize {
+        LEAST_TAPS[usize::from(self.gpu.is_some())]
+    }
+
     /// For real arrays of one floating class.
     pub(super) fn suits_transforms(
         &self,

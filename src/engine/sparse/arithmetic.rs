@@ -1,5 +1,6 @@
 //! Elementwise operations, parts and sums of sparse matrices.
 
+use super::union::Union;
 use super::{extents, parts};
 use crate::engine::{Array, Engine};
 use crate::error::Result;
@@ -7,20 +8,6 @@ use crate::types::Class::{Double, Uint32};
 use crate::types::{Dialect, Scalar, Shape};
 
 impl Engine {
-    /// The values of a sparse matrix at rising keys, among which are all of its own.
-    fn values_at(&self, matrix: &Array, keys: &Array) -> Result<Array> {
-        let ([rows, columns, values], zeros) =
-            (self.entries(matrix), Array::zeros(matrix.dtype(), keys.shape().clone()));
-        if values.count() == 0 {
-            return Ok(zeros);
-        }
-        let places =
-            self.places_in(keys, &self.keys(&rows, &columns, matrix.shape().extent(1))?)?;
-        let places =
-            self.cast(&self.with_number("minus", &places, 1.0)?, crate::types::Class::Uint64)?;
-        zeros.updated(&self.device, &crate::graph::Places::Listed(places), &values, false)
-    }
-
     fn have_same_places(&self, a: &Array, b: &Array) -> Result<bool> {
         let (a, b) = (parts(a), parts(b));
         Ok(self.equal(&a.starts, &b.starts, false)? && self.equal(&a.columns, &b.columns, false)?)
@@ -87,25 +74,14 @@ impl Engine {
                 self.with_values(a, apply(each(&|matrix| Ok(parts(matrix).values.clone()))?)?)
             }
             [a, b] => {
-                let keys = [a, b].map(|matrix| {
-                    self.keys(&parts(matrix).rows, &parts(matrix).columns, shape.extent(1))
-                });
-                let keys =
-                    self.concatenate(&keys.into_iter().collect::<Result<Vec<_>>>()?, 0, false)?;
-                let keys = if keys.count() == 0 {
-                    keys
-                } else {
-                    self.unique_rows(&keys, Default::default(), 1)?.swap_remove(0)
-                };
-                let [rows, columns] = self.split_keys(&keys, shape.extent(1))?;
-                let pair = each(&|matrix| self.values_at(matrix, &keys))?;
-                let mut values = apply(pair.clone())?;
+                let Union { rows, columns, starts, values: pair } = self.union(a, b)?;
+                let mut values = apply(pair.to_vec())?;
                 if spares_zeros {
                     values = self.formula("times", &[&values, &pair[0], &pair[1]], |v| {
                         v[0].map(|part| part.unless(!(v[1].is_nonzero() & v[2].is_nonzero()), 0.0))
                     })?;
                 }
-                self.of_ordered([rows, columns, values], &shape)
+                self.of_rows_less_zeros([rows, columns, values], starts, &shape)
             }
             _ => {
                 let values = each(&|operand| {
@@ -170,9 +146,8 @@ impl Engine {
                 self.sparse_product(matrix, &ones)
             }
             Some(d @ (0 | 1)) => {
-                let places =
-                    self.cast(if d == 0 { &columns } else { &rows }, crate::types::Class::Uint64)?;
-                self.sum_at(&places, &values, matrix.shape().with_extent(d, 1)?)
+                let places = if d == 0 { &columns } else { &rows };
+                self.sum_at(places, &values, matrix.shape().with_extent(d, 1)?)
             }
             Some(_) => self.full(&self.with_values(matrix, values)?),
         }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod products;
 mod triangular;
+mod union;
 
 use super::index::sort::{Tags, bytes_below};
 use super::programs::word;
@@ -78,13 +79,23 @@ impl Engine {
         let each_row = Shape::new([shape.extent(0)])?;
         let ends = match values.count() {
             0 => Array::zeros(Uint32.into(), each_row),
-            _ => self.places_in(&rows, &self.cast(&Array::positions(&each_row)?, Uint32)?)?,
+            _ if self.gpu.is_some() => {
+                self.places_in(&rows, &self.cast(&Array::positions(&each_row)?, Uint32)?)?
+            }
+            _ => self.running_total(&self.sum_at(&rows, &Array::number(1.0), each_row)?)?,
         };
         self.of_rows([rows, columns, values], self.row_starts(&ends)?, shape)
     }
 
     fn are_nonzero(&self, values: &Array) -> Result<Array> {
         self.formula("sparse", &[values], |v| v[0].is_nonzero().into())
+    }
+
+    fn running_total(&self, lengths: &Array) -> Result<Array> {
+        let form = (Nans::Default, Output::Native);
+        Ok(self
+            .accumulate("sparse", Reduction::Sum, lengths, &0.into(), form, false)?
+            .swap_remove(0))
     }
 
     fn row_starts(&self, ends: &Array) -> Result<Array> {
@@ -115,6 +126,15 @@ impl Engine {
             Sparse { rows, columns, values, starts, longest_row, transposed, levels },
             shape.clone(),
         ))
+    }
+
+    fn of_rows_less_zeros(&self, entries: Entries, starts: Array, shape: &Shape) -> Result<Array> {
+        self.buffer(&entries[2])?;
+        if self.all(&self.are_nonzero(&entries[2])?)? {
+            self.of_rows(entries, starts, shape)
+        } else {
+            self.of_ordered(entries, shape)
+        }
     }
 
     /// Rising keys with none twice, and the sums of their values. Logical values are joined by `or`.

@@ -3,7 +3,7 @@
 use super::{check_size, extents, parts};
 use crate::backend::tuned::Job;
 use crate::engine::programs::{Table, for_each, repeat_for, word};
-use crate::engine::{Along, Array, Engine, Nans, Output, Reduction, floating_type};
+use crate::engine::{Along, Array, Engine, Reduction, floating_type};
 use crate::error::{Result, fail};
 use crate::graph::Sparse;
 use crate::ir::{Repeat, Val};
@@ -87,13 +87,6 @@ impl Engine {
             .swap_remove(0))
     }
 
-    fn running_total(&self, lengths: &Array) -> Result<Array> {
-        let form = (Nans::Default, Output::Native);
-        Ok(self
-            .accumulate("sparse product", Reduction::Sum, lengths, &0.into(), form, false)?
-            .swap_remove(0))
-    }
-
     /// The CPU's way for real doubles. It measures each row, and then fills it.
     fn sparse_product_by_rows(&self, [left, right]: [&Sparse; 2], shape: &Shape) -> Result<Array> {
         let job = Job::SparseProduct { result: [shape.extent(0), shape.extent(1)] };
@@ -109,11 +102,7 @@ impl Engine {
         let entries = [rows?, columns?, values?];
         inputs.push(&starts);
         self.run_tuned(job, &inputs, &entries.each_ref())?;
-        if self.all(&self.are_nonzero(&entries[2])?)? {
-            self.of_rows(entries, starts, shape)
-        } else {
-            self.of_ordered(entries, shape)
-        }
+        self.of_rows_less_zeros(entries, starts, shape)
     }
 
     /// Lists every product of two entries, and adds those of each place.

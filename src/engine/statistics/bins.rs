@@ -19,9 +19,8 @@ pub enum Closed {
     LeftWithLastApart,
 }
 
-/// How many of a table's first `length` entries pass a test, which they pass up to some place.
+/// How many of the first `length` places pass a test, which they pass up to some place.
 pub(in crate::engine) fn count_up_to<'b>(
-    table: Table,
     length: Val<'b>,
     passes: impl Fn(Val<'b>) -> Val<'b>,
 ) -> Val<'b> {
@@ -32,10 +31,10 @@ pub(in crate::engine) fn count_up_to<'b>(
         let (half, first) = (left.get() >> 1.0, passed.get());
         builder.exit_if(half.eq(0.0), done);
         let middle = first.wrapping_add(half);
-        passed.set(first.unless(passes(table.at(middle).re), middle));
+        passed.set(first.unless(passes(middle), middle));
         left.set(left.get() - half);
     });
-    passed.get().wrapping_add(passes(table.at(passed.get()).re).to(Uint64))
+    passed.get().wrapping_add(passes(passed.get()).to(Uint64))
 }
 
 /// The bin of a value, from 1, or 0. The second operand is the number of edges.
@@ -43,9 +42,9 @@ fn binning<'b>(&closed: &Closed, v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b>
     let (x, count, edges) = (v[0].re, v[1].re, tables[0]);
     let is_inside = x.ge(edges.at(count.literal(0.0)).re) & x.le(edges.at(count - 1.0).re);
     let bin = match closed {
-        Closed::Left => count_up_to(edges, count, |edge| edge.le(x)).min(count - 1.0),
-        Closed::Right => count_up_to(edges, count, |edge| edge.lt(x)).max(1.0),
-        Closed::LeftWithLastApart => count_up_to(edges, count, |edge| edge.le(x)),
+        Closed::Left => count_up_to(count, |k| edges.at(k).re.le(x)).min(count - 1.0),
+        Closed::Right => count_up_to(count, |k| edges.at(k).re.lt(x)).max(1.0),
+        Closed::LeftWithLastApart => count_up_to(count, |k| edges.at(k).re.le(x)),
     };
     vec![bin.unless(!is_inside, 0.0).into()]
 }
@@ -85,7 +84,7 @@ impl Engine {
             &(),
             |_, v, tables| {
                 vec![
-                    count_up_to(tables[0], v[1].re, |entry| entry.le(v[0].re) | v[0].is_nan())
+                    count_up_to(v[1].re, |k| tables[0].at(k).re.le(v[0].re) | v[0].is_nan())
                         .to(Double)
                         .into(),
                 ]

@@ -135,8 +135,8 @@ impl Engine {
             |&takes_last, v, tables| {
                 let (x, count) = (v[0].re, v[1].re);
                 let place = match takes_last {
-                    true => count_up_to(tables[0], count, |entry| entry.le(x)) - 1.0,
-                    false => count_up_to(tables[0], count, |entry| entry.lt(x)).min(count - 1.0),
+                    true => count_up_to(count, |k| tables[0].at(k).re.le(x)) - 1.0,
+                    false => count_up_to(count, |k| tables[0].at(k).re.lt(x)).min(count - 1.0),
                 };
                 let is_member = tables[0].at(place).re.eq(x);
                 let index = tables

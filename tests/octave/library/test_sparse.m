@@ -41,6 +41,14 @@ function test_arithmetic()
                   matrices(), 16);
 end
 
+function test_sums_of_different_patterns()
+    for densities = [0.5, 0.02, 0, 0.3, 1; 0.02, 0.5, 0.1, 0, 0.3]
+        [A, B] = deal(sign(sprandn(37, 45, densities(1))), sign(sprandn(37, 45, densities(2))));
+        assert(gather(warpArray(A) - warpArray(B)), A - B);
+        assert(gather((warpArray(1i * A) + warpArray(B > 0)) * (1:45)'), (1i * A + (B > 0)) * (1:45)');
+    end
+end
+
 function test_zeros_stay_zero_when_scaled()
     stays_sparse({'y = x / 0', 'y = Inf * x', 'y = x .* NaN'}, {sprandn(9, 7, 0.3)});
     [A, B] = deal(sparse([1, 0, -2]), sparse([0, Inf, 1]));

@@ -22,7 +22,11 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
   announce(args);
   auto sizes = [&](int k) { return Sizes{i64(args.words[3 + 2 * k]), i64(args.words[4 + 2 * k])}; };
   const Sizes signal = sizes(0), taps = sizes(1), skipped = sizes(2), result = sizes(3), tile = sizes(4), chunk = sizes(5);
-  const u32 tiles_down = args.words[15], over_pitch = args.words[16], block = block_number(args);
+  const u32 tiles_down = args.words[15], over_pitch = args.words[16], tiles = args.words[21];
+  const u32 page = HAS_PAGES ? u32(block_number(args)) / tiles : 0, block = block_number(args) - page * tiles;
+  // The pages of the taps that meet the signal for this page of the result.
+  const i64 deepest = page + args.words[19], first_page = HAS_PAGES ? wm_max(deepest + 1 - i64(args.words[17]), 0ll) : 0;
+  const i64 end_page = HAS_PAGES ? wm_min(deepest + 1, i64(args.words[18])) : 1;
   const int pitch = tile.rows + chunk.rows, width = tile.columns + chunk.columns - 1, tap_rows = chunk.rows, row_bits = __popc(tile.rows - 1);
   const i64 top = block % tiles_down * tile.rows, left = block / tiles_down * tile.columns;
   Value *held = (Value*)shared_memory, *held_taps = held + pitch * width;
@@ -30,12 +34,14 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
   auto column_of = [&](int run) { return 4 * (threadIdx.x + run * BLOCK) >> row_bits; };
 
   Four totals[RUNS] = {};
+  for (i64 tap_page = first_page; tap_page < end_page; tap_page++)
   for (i64 tap_column = 0; tap_column < taps.columns; tap_column += chunk.columns) {
     for (i64 tap_row = 0; tap_row < taps.rows; tap_row += tap_rows) {
       const i64 first_row = top + skipped.rows - tap_row - tap_rows, first_column = left + skipped.columns - tap_column - (chunk.columns - 1);
       const Inside rows(first_row, signal.rows, pitch), columns(first_column, signal.columns, width);
       const int height = wm_min(taps.rows - tap_row, chunk.rows), breadth = wm_min(taps.columns - tap_column, chunk.columns);
-      const Value* corner = (const Value*)args.words[0] + (first_row + first_column * signal.rows);
+      const i64 columns_before = HAS_PAGES ? (deepest - tap_page) * signal.columns : 0;
+      const Value* corner = (const Value*)args.words[0] + (first_row + (columns_before + first_column) * signal.rows);
       __syncthreads();
       constexpr int AT_ONCE = 10;
       NO_UNROLL for (u32 start = threadIdx.x; start < pitch * width; start += AT_ONCE * BLOCK) {
@@ -49,7 +55,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
       }
       for (int k = threadIdx.x; k < tap_rows * breadth; k += BLOCK) {
         const int row = k % tap_rows;
-        held_taps[k] = row < height ? __ldg((const Value*)args.words[1] + (tap_row + row + (tap_column + k / tap_rows) * taps.rows)) : 0;
+        held_taps[k] = row < height ? __ldg((const Value*)args.words[1] + (tap_row + row + (tap_page * taps.columns + tap_column + k / tap_rows) * taps.rows)) : 0;
       }
       __syncthreads();
 
@@ -83,7 +89,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
   }
   UNROLL for (int run = 0; run < RUNS; run++) {
     const i64 row = top + row_of(run), column = left + column_of(run);
-    const u64 address = args.words[2] + (row + column * result.rows) * sizeof(Value);
+    const u64 address = args.words[2] + (row + (page * result.columns + column) * result.rows) * sizeof(Value);
     if (column >= result.columns) continue;
     if (row + 4 <= result.rows && address % 16 == 0) store(address, totals[run]);
     else {

@@ -1,6 +1,7 @@
 //! The host's elementwise functions, with its class rules, written once as programs.
 
 pub mod arithmetic;
+mod bessel;
 mod bits;
 pub mod compare;
 pub mod complex;

@@ -11,8 +11,7 @@ use crate::types::Dialect;
 
 type Outcome<'b> = Result<Num<'b>>;
 
-/// Past these, a loop would take too long.
-const HIGHEST_ORDER: f64 = 1000.0;
+/// Past this, a loop would take too long.
 const LARGEST_SHAPE: f64 = 1e10;
 
 /// A function of a value, a mean and a standard deviation, all of one floating class.
@@ -59,22 +58,22 @@ pub(super) fn standard_normal<'b>(call: &Call<'b>) -> Outcome<'b> {
     Ok(function(&[x, x.re.literal(0.0).into(), x.re.literal(1.0).into()]))
 }
 
-fn real_pair<'b>(call: &Call<'b>) -> Result<(Val<'b>, Val<'b>)> {
+pub(super) fn real_pair<'b>(call: &Call<'b>) -> Result<(Val<'b>, Val<'b>)> {
     call.reals()?;
     let (x, y) = floating_pair(call);
     Ok((x.re, y.re))
 }
 
-fn refuse<'b>(call: &Call<'b>, outside: Val<'b>, message: &str, value: Val<'b>) {
+pub(super) fn refuse<'b>(call: &Call<'b>, outside: Val<'b>, message: &str, value: Val<'b>) {
     let message = format!("{}: {message}", call.name);
     value.builder().fail_if(outside, ErrorKind::Domain, &message, &[value]);
 }
 
-fn polynomial<'b>(x: Val<'b>, highest_first: &[f64]) -> Val<'b> {
-    highest_first[1..].iter().fold(x.literal(highest_first[0]), |sum, &next| sum * x + next)
+pub(super) fn polynomial<'b>(x: Val<'b>, highest_first: &[f64]) -> Val<'b> {
+    highest_first[1..].iter().fold(x.literal(highest_first[0]), |sum, &next| sum.mul_add(x, next))
 }
 
-fn is_odd(whole: Val) -> Val {
+pub(super) fn is_odd(whole: Val) -> Val {
     !(whole * 0.5).is_whole()
 }
 
@@ -191,74 +190,6 @@ pub fn incomplete_gamma<'b>(x: Val<'b>, a: Val<'b>) -> [Val<'b>; 2] {
 
 pub(super) fn lower_gamma<'b>(call: &Call<'b>) -> Outcome<'b> {
     real_pair(call).map(|(x, a)| incomplete_gamma(x, a)[0].into())
-}
-
-/// The order, which is checked, and the argument.
-fn bessel_arguments<'b>(call: &Call<'b>, is_real_below_zero: bool) -> Result<(Val<'b>, Val<'b>)> {
-    let (order, x) = real_pair(call)?;
-    let is_served = order.is_whole() & order.abs().le(HIGHEST_ORDER);
-    refuse(call, !is_served, "the order must be whole and at most 1000, not {}.", order);
-    if !is_real_below_zero {
-        refuse(call, x.lt(0.0), "the result for {} is complex.", x);
-    }
-    Ok((order, x))
-}
-
-/// J or Y. An odd one changes its sign with that of the order, and of the argument.
-pub(super) fn bessel<'b>(call: &Call<'b>, primitive: Primitive) -> Outcome<'b> {
-    let (order, x) = bessel_arguments(call, primitive == Primitive::BesselJ)?;
-    let value = order.abs().with(primitive, x.abs());
-    Ok(value.unless(is_odd(order) & (order.lt(0.0) ^ x.lt(0.0)), 0.0 - value).into())
-}
-
-/// I, by its power series, whose terms have one sign.
-pub(super) fn growing_bessel<'b>(call: &Call<'b>) -> Outcome<'b> {
-    let (order, x) = bessel_arguments(call, true)?;
-    let (builder, n, half) = (x.builder(), order.abs().to(Double), x.to(Double) * 0.5);
-    let [term, k] = [half.literal(1.0); 2].map(|start| builder.var(start));
-    builder.block(Repeat::Bounded, |done| {
-        builder.exit_if(k.get().gt(n), done);
-        term.set(term.get() * (half / k.get()));
-        k.set(k.get() + 1.0);
-    });
-    let sum = builder.var(term.get());
-    k.set(1.0);
-    builder.block(Repeat::Bounded, |done| {
-        term.set(term.get() * (half * half / (k.get() * (k.get() + n))));
-        sum.set(sum.get() + term.get());
-        k.set(k.get() + 1.0);
-        builder.exit_if(!term.get().abs().gt(sum.get().abs() * (f64::EPSILON / 4.0)), done);
-    });
-    Ok(sum.get().to(x.class()).into())
-}
-
-/// K. The trapezoid rule converges exponentially for the integrals of K0 and K1, and the
-/// recurrence is stable upwards.
-pub(super) fn decaying_bessel<'b>(call: &Call<'b>) -> Outcome<'b> {
-    let (order, given) = bessel_arguments(call, false)?;
-    let (builder, n, x) = (given.builder(), order.abs().to(Double), given.to(Double));
-    let step = (0.5 / x.sqrt()).min(0.2);
-    let [lower, higher, k] = [0.5, 0.5, 1.0].map(|start| builder.var(x.literal(start)));
-    builder.block(Repeat::Bounded, |done| {
-        let sine = (k.get() * step * 0.5).sinh();
-        let exponent = x * sine * sine * 2.0;
-        builder.exit_if(!(exponent.lt(45.0) & x.gt(0.0)), done);
-        let weight = (-exponent).exp();
-        lower.set(lower.get() + weight);
-        higher.set(higher.get() + weight + weight * sine * sine * 2.0);
-        k.set(k.get() + 1.0);
-    });
-    let root = (x * -0.5).exp();
-    [lower, higher].into_iter().for_each(|sum| sum.set(sum.get() * step * root));
-    k.set(1.0);
-    builder.block(Repeat::Bounded, |done| {
-        builder.exit_if(k.get().gt(n), done);
-        let next = lower.get() + k.get() * 2.0 / x * higher.get();
-        lower.set(higher.get());
-        higher.set(next);
-        k.set(k.get() + 1.0);
-    });
-    Ok((lower.get() * root).unless(x.eq(0.0), f64::INFINITY).to(given.class()).into())
 }
 
 /// One step of Newton's method makes whole roots exact.

@@ -50,11 +50,17 @@ impl Kind {
     }
 }
 
-/// Each plan may hold as much memory as its array.
-const KEPT_PLANS: usize = 8;
+/// A pyramid alone cycles through two plans for each scale.
+const KEPT_PLANS: usize = 64;
+/// Each plan may hold as much memory as its array. Together they hold at most this many times the largest.
+const KEPT_SIZES: usize = 8;
 
 /// The kind, the extents and the number of transforms.
 type Key = (Kind, Vec<usize>, usize);
+
+fn elements((_, extents, batch): &Key) -> usize {
+    extents.iter().product::<usize>() * batch
+}
 
 pub struct Cufft {
     api: Api,
@@ -81,6 +87,18 @@ impl Cufft {
         }
     }
 
+    /// How many of the newest plans may stay when this one is made.
+    fn room_beside(&self, key: &Key) -> usize {
+        let (mut total, mut largest) = (elements(key), elements(key));
+        let sizes = self.plans.iter().rev().map(|(key, _)| elements(key)).take(KEPT_PLANS - 1);
+        sizes
+            .take_while(|&size| {
+                (total, largest) = (total + size, largest.max(size));
+                total <= KEPT_SIZES * largest
+            })
+            .count()
+    }
+
     pub fn plan(
         &mut self,
         context: &Context,
@@ -97,7 +115,7 @@ impl Cufft {
             return Ok(self.plans.push_back_mut(known).1);
         }
         launcher.drain()?;
-        self.keep_plans(KEPT_PLANS - 1);
+        self.keep_plans(self.room_beside(&key));
         let (api, mut plan, mut work_bytes) = (&self.api, 0, 0);
         // cuFFT lists the slowest dimension first.
         let mut extents: Vec<i64> = job.extents.iter().rev().map(|&extent| extent as i64).collect();

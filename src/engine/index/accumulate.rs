@@ -63,12 +63,12 @@ fn measuring(class: Class) -> Result<Fold> {
 
 /// Adds the words of a value to its table. The parameters are the value, its first word's place, the
 /// distance to the next, the units in a word, and the units in 1.
-fn adding(class: Class) -> Result<Stage> {
-    static KNOWN: Memo<Class, Stage> = Memo::new();
-    KNOWN.get_or(&class, || {
+fn adding(class: Class, words: usize) -> Result<Stage> {
+    static KNOWN: Memo<(Class, usize), Stage> = Memo::new();
+    KNOWN.get_or(&(class, words), || {
         let (add, _) = stage(&[class, Uint64, Uint64, class, class].map(Into::into), |v| {
             let (builder, mut rest, mut place) = (v[0].builder(), v[0].re * v[4].re, v[1].re);
-            for _ in 0..words_for(class) {
+            for _ in 0..words {
                 let word = rest.trunc();
                 builder.when(word.ne(0.0), || builder.store(Write::Add, 0, place, word.to(Int64)));
                 (rest, place) =
@@ -165,8 +165,13 @@ impl Engine {
             None
         } else if self.gpu.is_none() && index_class(bins) == Uint32 {
             Some(self.sum_in_order(positions, values, bins)?)
+        } else if values.constant().is_some_and(|value| value.to_f64() == 1.0) {
+            let unit = Scalar::from_f64(Single, 1.0);
+            let one = Array::scalar(unit);
+            let counts = self.add_to_table(positions, [&one, &one], unit, [bins, 1])?;
+            Some(self.cast(&counts, values.dtype().class)?)
         } else {
-            self.sum_as_integers(&self.cast(positions, Uint64)?, values, bins)?
+            self.sum_as_integers(positions, values, bins)?
         };
         match sums {
             Some(sums) => self.reshape(&sums, shape),
@@ -195,12 +200,20 @@ impl Engine {
     fn add_to_table(
         &self,
         positions: &Array,
-        [values, units, scale]: [&Array; 3],
-        bins: usize,
+        [values, scale]: [&Array; 2],
+        units: Scalar,
+        [bins, words]: [usize; 2],
     ) -> Result<Array> {
-        let class = values.dtype().class;
-        let copies = 1 << (SPREAD_BINS.min(positions.count() / 16) / bins).max(1).ilog2();
-        let table = self.new_table([copies, bins, words_for(class)])?;
+        let (class, count) = (values.dtype().class, positions.count());
+        if self.gpu.is_some() && bins * words <= MOST_BINNED {
+            let (places, table) =
+                (self.cast(positions, Class::Uint16)?, self.new_table([1, bins, words])?);
+            let job = Job::Binning { class, count, bins, parts: words, units: units.bits[0] };
+            return self.run_tuned(job, &[&places, values, scale], &[&table]).map(|()| table);
+        }
+        let positions = &self.cast(positions, Uint64)?;
+        let copies = 1 << (SPREAD_BINS.min(count / 16) / bins).max(1).ilog2();
+        let table = self.new_table([copies, bins, words])?;
         let whole = |number: usize| Array::scalar(Scalar::from_bits(Uint64, number as u64));
         let turns = Array::positions(positions.shape())?;
         let places = self.formula("", &[positions, &turns, &whole(copies)], |v| {
@@ -211,12 +224,12 @@ impl Engine {
             values.clone(),
             places,
             whole(copies * bins),
-            units.clone(),
+            Array::scalar(units),
             scale.clone(),
         ])?;
         self.run_stage(
             "accumarray",
-            self.with_tables(adding(class)?, &[&table])?,
+            self.with_tables(adding(class, words)?, &[&table])?,
             &operands,
             &[],
             &shape,
@@ -248,17 +261,10 @@ impl Engine {
         if self.element(&measured[1], 0)?.is_zero() {
             return Ok(None);
         }
-        let (unit_bits, units, words) = (units.bits[0], Array::scalar(units), words_for(class));
-        let scale = self.apply("rdivide", &[&units, &measured[0]])?;
-        let totals = if self.gpu.is_some() && bins * words <= MOST_BINNED {
-            let (places, table) =
-                (self.cast(positions, Class::Uint16)?, self.new_table([1, bins, words])?);
-            let job = Job::Binning { class, count, bins, parts: words, units: unit_bits };
-            self.run_tuned(job, &[&places, values, &scale], &[&table]).map(|()| table)
-        } else {
-            self.add_to_table(positions, [values, &units, &scale], bins)
-        }?;
-        let mut operands = vec![units, scale];
+        let (scale, words) =
+            (self.apply("rdivide", &[&Array::scalar(units), &measured[0]])?, words_for(class));
+        let totals = self.add_to_table(positions, [values, &scale], units, [bins, words])?;
+        let mut operands = vec![Array::scalar(units), scale];
         for word in (0..words).rev() {
             operands.push(self.part(&totals, 2, word..word + 1)?);
         }

@@ -5,6 +5,7 @@ use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
 use crate::error::Result;
 use crate::graph::{Block, Formula};
 use crate::ir::Val;
+use crate::ops::Num;
 use crate::types::Class::{Int64, Uint64};
 use crate::types::{Scalar, Shape};
 
@@ -21,8 +22,11 @@ pub enum Border {
 }
 
 fn wrapped<'b>(place: Val<'b>, period: Val<'b>) -> Val<'b> {
-    let rest = place % period;
-    rest.unless(rest.lt(0.0), rest + period)
+    let divided = || {
+        let rest = place % period;
+        rest.unless(rest.lt(0.0), rest + period).into()
+    };
+    Num::from(place).unless_rarely(place.lt(0.0) | place.ge(period), divided).re
 }
 
 /// The place inside a line that a signed one mirrors.

@@ -1,6 +1,7 @@
 //! Making sparse matrices, and taking them apart.
 
 mod arithmetic;
+mod pair_products;
 mod products;
 mod triangular;
 mod union;

@@ -1,11 +1,12 @@
 //! Places in a sorted table, and histograms.
 
 use crate::engine::programs::{Table, word};
+use crate::engine::reduce::index_class;
 use crate::engine::{Along, Array, Engine};
 use crate::error::{Result, fail};
 use crate::ir::{Repeat, Val};
 use crate::ops::Num;
-use crate::types::Class::{Double, Uint64};
+use crate::types::Class::{Double, Uint16, Uint64};
 use crate::types::Shape;
 
 /// Which edge belongs to a bin.
@@ -37,14 +38,34 @@ pub(in crate::engine) fn count_up_to<'b>(
     passed.get().wrapping_add(passes(passed.get()).to(Uint64))
 }
 
+/// How many of a rising table's entries pass a comparison with `x`. Most tables of floats are evenly
+/// spaced, so arithmetic is tried before a search.
+fn count_passing<'b>(
+    table: Table,
+    length: Val<'b>,
+    x: Val<'b>,
+    passes: impl Fn(Val<'b>) -> Val<'b>,
+) -> Val<'b> {
+    let passes_at = |k: Val<'b>| passes(table.at(k).re);
+    if !x.class().is_float() {
+        return count_up_to(length, passes_at);
+    }
+    let [first, last] = [length.literal(0.0), length - 1.0].map(|k| table.at(k).re);
+    let steps = (x - first) * ((length - 1.0).to(x.class()) / (last - first));
+    let guess = (steps + 1.0).floor().to(Uint64).min(length);
+    let is_astray =
+        (guess.gt(0.0) & !passes_at(guess - 1.0)) | (guess.lt(length) & passes_at(guess));
+    Num::from(guess).unless_rarely(is_astray, || count_up_to(length, passes_at).into()).re
+}
+
 /// The bin of a value, from 1, or 0. The second operand is the number of edges.
 fn binning<'b>(&closed: &Closed, v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b>> {
     let (x, count, edges) = (v[0].re, v[1].re, tables[0]);
     let is_inside = x.ge(edges.at(count.literal(0.0)).re) & x.le(edges.at(count - 1.0).re);
     let bin = match closed {
-        Closed::Left => count_up_to(count, |k| edges.at(k).re.le(x)).min(count - 1.0),
-        Closed::Right => count_up_to(count, |k| edges.at(k).re.lt(x)).max(1.0),
-        Closed::LeftWithLastApart => count_up_to(count, |k| edges.at(k).re.le(x)),
+        Closed::Left => count_passing(edges, count, x, |edge| edge.le(x)).min(count - 1.0),
+        Closed::Right => count_passing(edges, count, x, |edge| edge.lt(x)).max(1.0),
+        Closed::LeftWithLastApart => count_passing(edges, count, x, |edge| edge.le(x)),
     };
     vec![bin.unless(!is_inside, 0.0).into()]
 }
@@ -84,9 +105,11 @@ impl Engine {
             &(),
             |_, v, tables| {
                 vec![
-                    count_up_to(v[1].re, |k| tables[0].at(k).re.le(v[0].re) | v[0].is_nan())
-                        .to(Double)
-                        .into(),
+                    count_passing(tables[0], v[1].re, v[0].re, |entry| {
+                        entry.le(v[0].re) | v[0].is_nan()
+                    })
+                    .to(Double)
+                    .into(),
                 ]
             },
         );
@@ -99,7 +122,8 @@ impl Engine {
         if !self.is_ordered(&edges, "le")? {
             fail!(Argument, "the edges must be in rising order, with no NaN.");
         }
-        let class = crate::engine::reduce::index_class(edges.count());
+        let class =
+            if edges.count() <= u16::MAX.into() { Uint16 } else { index_class(edges.count()) };
         let bins = self.run_program(
             "histogram",
             &[&values, &word(edges.count())],
@@ -116,9 +140,12 @@ impl Engine {
         let shape: Shape = lines.with_length(count + 1)?;
         let (firsts, stride) =
             (self.part(&Array::positions(&shape)?, 1, 0..1)?, word(shape.extent(0)));
-        let positions = self.formula("histogram", &[&firsts, &stride, &lines.array], |v| {
-            v[0].re.wrapping_add(v[1].re.wrapping_mul(v[2].re.to(Uint64))).into()
-        })?;
+        let positions = match firsts.count() {
+            1 => lines.array.clone(),
+            _ => self.formula("histogram", &[&firsts, &stride, &lines.array], |v| {
+                v[0].re.wrapping_add(v[1].re.wrapping_mul(v[2].re.to(Uint64))).into()
+            })?,
+        };
         let counts = self.sum_at(&self.column(&positions)?, &Array::number(1.0), shape)?;
         lines.restored(self, &self.part(&counts, 1, 1..count + 1)?)
     }

@@ -5,12 +5,13 @@ use crate::engine::programs::{Lines, word};
 use crate::engine::{Along, Array, Engine, Kept, Nans, Output, Reduction};
 use crate::error::Result;
 use crate::ops::compare::Extreme;
-use crate::types::Class::{Double, Uint64};
+use crate::types::Class::{Double, Int16, Uint16, Uint64};
 use crate::types::{Scalar, Shape};
 
 /// In one line of at least this length, a sample finds a few ranks faster than a sort does.
 const LEAST_SAMPLED: usize = 1 << 17;
 const MOST_SAMPLED_RANKS: usize = 4;
+const BYTE_VALUES: usize = 256;
 
 fn is_one_long_line(lines: &Lines) -> bool {
     lines.length() == lines.array.count() && lines.length() >= LEAST_SAMPLED
@@ -172,9 +173,26 @@ impl Engine {
         lines.restored(self, &quantiles)
     }
 
+    /// Counting them is less work than sorting.
+    fn mode_of_bytes(&self, lines: &Lines) -> Result<[Array; 2]> {
+        let class = lines.array.dtype().class;
+        let shift = Array::scalar(Scalar::from_integer(Int16, 1 - class.range().0));
+        let bins = self.formula("mode", &[&lines.array, &shift], |v| {
+            (v[0].re.to(Int16) + v[1].re).to(Uint16).into()
+        })?;
+        let counts = self.histogram(&bins, &1.into(), BYTE_VALUES)?;
+        let search = Reduction::Locate { end: Extreme::Greatest, linear: false };
+        let most = self.reduce(search, &counts, &1.into(), Nans::Default, Output::Default)?;
+        let values = self.cast(&self.apply("minus", &[&most[1], &shift])?, class)?;
+        Ok([lines.restored(self, &values)?, lines.restored(self, &most[0])?])
+    }
+
     /// The least of the most frequent values, and how often it comes.
     pub fn mode(&self, array: &Array, along: &Along) -> Result<[Array; 2]> {
         let lines = self.lines(array, along)?;
+        if array.dtype().bytes() == 1 && lines.length() >= BYTE_VALUES {
+            return self.mode_of_bytes(&lines);
+        }
         let (sorted, [_, stride]) = (self.sorted_lines(&lines)?, lines.starts(self)?);
         let (turns, class) = (
             Array::coordinates(sorted.shape(), 1)?,

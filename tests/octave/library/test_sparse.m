@@ -86,6 +86,7 @@ function test_products()
     % Rows for several tasks, and sums that cancel.
     for B = {gallery('poisson', 25), sign(sprandn(600, 600, 0.02))}
         assert(gather(warpArray(B{1}) * B{1}), B{1} * B{1});
+        assert(gather(warpArray(1i * B{1}) * (B{1} > 0)), 1i * B{1} * (B{1} > 0));
     end
 end
 

@@ -54,6 +54,12 @@ function test_bessel_functions()
     for f = {@besseli, @besselk}
         relatively(f{1}(n, warpArray(x)), real(f{1}(n, x)), 1e-12);
     end
+    dense = [2.^(-40:0), 1.01:0.01:25, 30:10:690];
+    for order = 0:1
+        relatively(besseli(order, warpArray(dense)), real(besseli(order, dense)), 1e-14);
+        % The host's unscaled K loses two digits near 700.
+        relatively(besselk(order, warpArray(dense)), real(besselk(order, dense, 1)) .* exp(-dense), 1e-14);
+    end
     near(besselj(n, warpArray(x)), real(besselj(n, x)), 1e-11);
     near(bessely(n, warpArray(x)) ./ max(1, abs(bessely(n, x))), real(bessely(n, x) ./ max(1, abs(bessely(n, x)))), 1e-11);
     close_to_host({'y = real(besselj(1, x))', 'y = real(besseli(3, x))'}, {[-2, 0, 3], single([-2, 0, 3])}, 32);

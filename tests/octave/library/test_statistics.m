@@ -132,6 +132,19 @@ function test_histograms()
     raises('argument', @() histcounts(G, 3, 'BinRule', 1), '''BinRule''');
 end
 
+function test_modes_of_bytes()
+    close_to_host({'[y{1:2}] = mode(x)', '[y{1:2}] = mode(x'', 2)', '[y{1:2}] = mode(x(:))'}, ...
+                  {uint8(255 * rand(300, 3)), int8(200 * randn(256, 2)), -int8(128 * ones(256, 2))}, 0);
+end
+
+function test_places_in_even_and_uneven_tables()
+    for edges = {-2:0.1:2, [-Inf, -1, 0, 0, 0.1, 3, Inf], (1:20).^3 / 999, [1, 1]}
+        x = [edges{1}, edges{1} + eps(edges{1}), randn(1, 99), NaN, -Inf, Inf];
+        same(lookup(edges{1}, warpArray(x)), lookup(edges{1}, x));
+        same(histc(warpArray(x), edges{1}), histc(x, edges{1}));
+    end
+end
+
 function test_accumarray_with_the_usual_functions()
     close_to_host({'y = accumarray([1; 4; 1; 2; 4], x, [], @max)', 'y = accumarray([1; 4; 1; 2; 4], x, [], @mean)', ...
                    'y = accumarray([1; 4; 1; 2; 4], x, [5, 1], @prod, -1)', 'y = accumarray([1; 2; 1; 2; 2], x, [], @min)', ...

@@ -24,7 +24,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
         const Value whole = trunc(rest);
         const u64 word = i64(whole);
         const u32 slot = places[n] + part * bins, low = word, before = atomicAdd(lows + slot, low);
-        atomicAdd(highs + slot, u32(word >> 32) + (before + low < before));
+        if (const u32 high = u32(word >> 32) + (before + low < before)) atomicAdd(highs + slot, high);
         rest = (rest - whole) * units;
       }
     }

@@ -34,7 +34,7 @@ fn swap_if<'b>(condition: Val<'b>, matrix: &mut Matrix<'b>, (p, q): (usize, usiz
 fn rotate<'b>(matrix: &mut Matrix<'b>, (p, q): (usize, usize), [cos, sin]: [Val<'b>; 2]) {
     for k in 0..matrix[p].len() {
         let (a, b) = (matrix[p][k], matrix[q][k]);
-        (matrix[p][k], matrix[q][k]) = (cos * a - sin * b, sin * a + cos * b);
+        (matrix[p][k], matrix[q][k]) = (cos.mul_add(a, -(sin * b)), cos.mul_add(b, sin * a));
     }
 }
 
@@ -44,6 +44,26 @@ fn diagonalising<'b>(a: Val<'b>, b: Val<'b>, off: Val<'b>) -> [Val<'b>; 2] {
     let tangent = (off / (gap + gap.hypot(off).copysign(gap))).unless(off.eq(0.0), 0.0);
     let cos = 1.0 / (tangent * tangent + 1.0).sqrt();
     [cos, tangent * cos]
+}
+
+/// Turns a [`scaled`] symmetric matrix on both sides so that a pair of its entries becomes 0, and gives the turn.
+/// It is the one that [`diagonalising`] finds, in half the work, since squares of these entries stay in range.
+fn annihilate<'b>(matrix: &mut Matrix<'b>, (p, q): (usize, usize)) -> [Val<'b>; 2] {
+    let (a, b, off) = (matrix[p][p], matrix[q][q], matrix[q][p]);
+    let (gap, is_negligible) = ((b - a) * 0.5, off.abs().lt(off.class().epsilon().powi(2)));
+    let radius = gap.mul_add(gap, off * off).sqrt();
+    let near = (radius + gap.abs()).copysign(gap);
+    let inverse = (1.0 / near.mul_add(near, off * off).sqrt()).copysign(gap);
+    let turn =
+        [(near, 1.0), (off, 0.0)].map(|(part, rest)| (part * inverse).unless(is_negligible, rest));
+    let shift = (radius - gap.abs()).copysign(gap).unless(is_negligible, 0.0);
+    rotate(matrix, (p, q), turn);
+    for k in 0..matrix.len() {
+        (matrix[k][p], matrix[k][q]) = (matrix[p][k], matrix[q][k]);
+    }
+    (matrix[p][p], matrix[q][q]) = (a - shift, b + shift);
+    (matrix[p][q], matrix[q][p]) = (off.literal(0.0), off.literal(0.0));
+    turn
 }
 
 /// The matrix over its greatest magnitude, so that squares stay in range, and that magnitude.
@@ -89,11 +109,7 @@ pub(in crate::engine) fn eigensystem<'b>(matrix: &Matrix<'b>) -> (Vec<Val<'b>>, 
     let both = swept([matrix, identity(scale, size)].concat(), |both| {
         let (mut matrix, mut vectors) = (both[..size].to_vec(), both[size..].to_vec());
         for (p, q) in pairs(size) {
-            let turn = diagonalising(matrix[p][p], matrix[q][q], matrix[q][p]);
-            rotate(&mut matrix, (p, q), turn);
-            matrix = transposed(&matrix);
-            rotate(&mut matrix, (p, q), turn);
-            (matrix[p][q], matrix[q][p]) = (scale.literal(0.0), scale.literal(0.0));
+            let turn = annihilate(&mut matrix, (p, q));
             rotate(&mut vectors, (p, q), turn);
         }
         let left = pairs(size).fold(scale.literal(0.0), |sum, (p, q)| sum + matrix[q][p].abs());

@@ -9,6 +9,7 @@ mod matrices;
 mod orientation;
 mod pyramid;
 mod riesz;
+mod smoothing;
 mod space;
 mod steer;
 mod steermax;

@@ -1,9 +1,8 @@
 //! Local orientation from the first-order Riesz transform: a picture's monogenic signal, and a volume's frames.
 
-use std::f64::consts::PI;
-
 use super::filters::Bank;
 use super::riesz::{Signal, Space};
+use super::smoothing::Smoothing;
 use super::{Batch, cached, class_of, dot3, parameters};
 use crate::engine::algebra::eigensystem;
 use crate::engine::{Array, Engine};
@@ -13,18 +12,6 @@ use crate::types::{Scalar, Shape};
 
 /// The entries of a symmetric 3x3 matrix.
 const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
-
-/// The response of a sampled Gaussian whose weights add up to 1: the sum of the continuous one's aliases.
-fn gaussian_response(sigma: f64, frequency: f64) -> f64 {
-    // Its neighbours' weights are then below 1e-21.
-    if sigma < 0.1 {
-        return 1.0;
-    }
-    let reach = (1.5 / sigma).ceil() as i32 + 1;
-    let alias = |f: f64| (-2.0 * (PI * f * sigma).powi(2)).exp();
-    let sum = |f: f64| (-reach..=reach).map(|k| alias(f + f64::from(k))).sum::<f64>();
-    sum(frequency) / sum(0.0)
-}
 
 /// The frame's nine entries and the falling eigenvalues. An eigenvector has no sign, so the first two
 /// are turned towards the Riesz vector, which turns with the volume, and the third makes a rotation.
@@ -98,15 +85,10 @@ impl Engine {
         )?;
 
         let mut batch = Batch::new(self, "orient3", class, count);
-        let responses = self.smoothing(&bank, sigma)?;
+        let smoothing = Smoothing::new(self, &bank, sigma)?;
         // The channel along dimension 1 is the last.
-        let along = |d: usize| self.part(&planes, 4, 2 - d..3 - d);
         for (i, j) in PAIRS {
-            let half =
-                signal.half_spectrum(self, &self.apply("times", &[&along(i)?, &along(j)?])?)?;
-            let smoothed =
-                responses.iter().try_fold(half, |half, one| self.apply("times", &[&half, one]))?;
-            batch.read_planes(&signal.values(self, smoothed)?, 1)?;
+            batch.read_planes(&smoothing.of_product(self, &signal, &planes, [2 - i, 2 - j])?, 1)?;
         }
         batch.read_planes(&planes, 3)?;
         batch.read_records(&unit, 1)?;
@@ -116,15 +98,5 @@ impl Engine {
             frame(&v[..6], [v[8], v[7], v[6]], v[9])[..if with_strengths { 12 } else { 9 }].into()
         }))?;
         Ok(results)
-    }
-
-    /// One factor of a half spectrum for each dimension. They also make up for the unscaled transforms.
-    fn smoothing(&self, bank: &Bank, sigma: f64) -> Result<Vec<Array>> {
-        let factor = |(d, &extent): (usize, &usize)| {
-            let response = |f| gaussian_response(sigma, f) / extent as f64;
-            let values: Vec<f64> = bank.frequencies(d).into_iter().map(response).collect();
-            self.upload_floats(bank.class, Shape::scalar().with_extent(d, values.len())?, &values)
-        };
-        bank.extents.iter().enumerate().map(factor).collect()
     }
 }

@@ -70,16 +70,24 @@ function test_steer3_reads_the_transform_where_it_lies()
 end
 
 function test_frames_are_the_eigenvectors_of_the_smoothed_tensor()
-    V = randn(7, 5, 3);
-    [R, strength] = warpmex.orient3(V, 0.8);
-    r = flipud(warpmex.riesz3(V, 1));
-    weights = @(n) sum(exp(-((0:n - 1)' + n * (-3:2)).^2 / 1.28), 2);
-    kernel = weights(7) .* weights(5)' .* reshape(weights(3), 1, 1, []);
-    for i = 1:3
-        for j = 1:3
-            tensor = real(ifftn(fftn(squeeze(r(i, :, :, :) .* r(j, :, :, :))) .* fftn(kernel / sum(kernel(:)))));
-            near(sum(squeeze(R(i, :, :) .* R(j, :, :)) .* strength), tensor(:)', 1e-14);
+    % A GPU sums over the neighbours in the first two, and transforms the last.
+    for sample = {[16, 18, 17], [19, 16, 33], [7, 5, 3]; 1.8, 0.8, 0.8}
+        [n, sigma] = sample{:};
+        % Sums of neighbours have no highest frequency, which orient3 leaves out.
+        V = randn(n);
+        V = convn(V([1:end, 1], [1:end, 1], [1:end, 1]), ones(2, 2, 2) / 3, 'valid');
+        [R, strength] = warpmex.orient3(V, sigma);
+        r = flipud(warpmex.riesz3(V, 1));
+        weights = @(n) sum(exp(-((0:n - 1)' + n * (-3:2)).^2 / (2 * sigma^2)), 2);
+        kernel = weights(n(1)) .* weights(n(2))' .* reshape(weights(n(3)), 1, 1, []);
+        for i = 1:3
+            for j = 1:3
+                tensor = real(ifftn(fftn(squeeze(r(i, :, :, :) .* r(j, :, :, :))) .* fftn(kernel / sum(kernel(:)))));
+                near(sum(squeeze(R(i, :, :) .* R(j, :, :)) .* strength), tensor(:)', 1e-14);
+            end
         end
+        [~, in_single] = warpmex.orient3(single(V), sigma);
+        near(in_single, single(strength), 1e-5);
     end
     assert(diff(strength) <= 0);
     near(arrayfun(@(k) det(R(:, :, k)), 1:105), ones(1, 105), 1e-14);

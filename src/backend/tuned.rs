@@ -1,5 +1,5 @@
-//! Work that has a hand-written kernel. Both back ends have one for convolution, the CPU for sparse
-//! products and totals, and a GPU for the rest. Elsewhere the engine has another way.
+//! Work that has a hand-written kernel. Binning and solving have one only on a GPU, and totals and sparse
+//! products only on the CPU. Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -49,6 +49,8 @@ pub enum Job {
     /// From two sparse matrices' starts, columns and doubles to the length of each row of their product.
     /// Given the product's starts too, to its rows, columns and values.
     SparseProduct { result: [usize; 2] },
+    /// From the starts, columns and doubles of a matrix of this size, and a full one, to their product.
+    SparseTimesFull { left: [usize; 2] },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +79,7 @@ impl Tuned {
             Job::Count { .. } | Job::Compaction { .. } => "find",
             Job::Binning { .. } | Job::Totals { .. } => "accumarray",
             Job::Solve { .. } => "mldivide",
-            Job::SparseProduct { .. } => "sparse product",
+            Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => "sparse product",
         }
     }
 
@@ -92,7 +94,7 @@ impl Tuned {
             Job::Count { length } | Job::Compaction { length, .. } => length * 64,
             Job::Binning { count, .. } | Job::Totals { count, .. } => count * 128,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
-            Job::SparseProduct { .. } => self.inputs[2].len() * 64,
+            Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => self.inputs[2].len() * 64,
         }
     }
 
@@ -129,8 +131,8 @@ impl Tuned {
                 let bytes = |columns| size * columns * pages * class.bytes();
                 (vec![bytes(size), bytes(sides)], vec![bytes(sides), pages])
             }
-            // It checks each access.
-            Job::SparseProduct { .. } => return,
+            // They check each access.
+            Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => return,
         };
         assert!(self.inputs.iter().map(Buffer::len).eq(inputs));
         assert!(self.outputs.iter().map(Buffer::len).eq(outputs));

@@ -191,7 +191,7 @@ impl Engine {
         self.device.backend().finish()
     }
 
-    /// Runs a hand-written kernel, on a GPU. Its outputs are [`Engine::unwritten`].
+    /// Runs a hand-written kernel. Its outputs are [`Engine::unwritten`].
     fn run_tuned(&self, job: Job, inputs: &[&Array], outputs: &[&Array]) -> Result<()> {
         let buffers = |arrays: &[&Array]| {
             arrays.iter().map(|array| self.buffer(array)).collect::<Result<_>>()

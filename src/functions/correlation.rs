@@ -81,12 +81,12 @@ fn correlate(call: &mut Call) -> Replies {
         fail!(Argument, "it takes vectors, MAXLAG and a scale, for which they need one length.");
     }
     let (engine, zero) = (call.engine()?, Border::Value(Scalar::double(0.0)));
-    let every_lag = engine.correlate(
+    let kept = engine.correlate(
         &engine.column(&x)?,
         has_second.then(|| engine.column(&y)).transpose()?.as_ref(),
+        reach,
     )?;
     let [back, ahead] = [y.count() - 1, x.count() - 1];
-    let kept = engine.part(&every_lag, 0, back - back.min(reach)..back + 1 + ahead.min(reach))?;
     let sums = engine.padded_along(
         &kept,
         0,

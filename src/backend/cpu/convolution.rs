@@ -52,7 +52,7 @@ fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
         ..
     } = job.job
     else {
-        unreachable!("the engine keeps the others for a GPU")
+        unreachable!("it is a convolution")
     };
     let [signal, taps] = [0, 1].map(|k| elements::<T>(&job.inputs[k]));
     let (stretches, lines) = (result[0].div_ceil(STRETCH), result[1] * result[2]);

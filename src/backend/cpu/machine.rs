@@ -228,10 +228,12 @@ impl<'a> Machine<'a> {
             // SAFETY: the place is inside a table of words, which this step only changes atomically.
             let place =
                 |lane: usize| unsafe { AtomicU64::from_ptr((base as *mut u64).add(indices[lane])) };
-            let change =
-                if write == Write::Add { AtomicU64::fetch_add } else { AtomicU64::fetch_max };
-            return lanes.for_each(|lane| {
-                _ = change(place(lane), self.column(value, mask.count)[lane], Relaxed)
+            return lanes.for_each(|lane| match self.column(value, mask.count)[lane] {
+                value if write == Write::Add => _ = place(lane).fetch_add(value, Relaxed),
+                value if value > place(lane).load(Relaxed) => {
+                    _ = place(lane).fetch_max(value, Relaxed)
+                }
+                _ => {}
             });
         }
         with_word!(table.class.bytes(), W => for lane in lanes {

@@ -2,6 +2,7 @@
 
 mod algebra;
 mod code;
+mod compaction;
 mod convolution;
 mod decompositions;
 mod direct;
@@ -9,8 +10,8 @@ mod fourier;
 mod machine;
 mod ports;
 mod probe;
-mod radix;
 mod reports;
+mod sorting;
 mod sparse_product;
 mod steering;
 mod stream;
@@ -27,7 +28,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use self::code::Code;
 pub use self::probe::probe;
 use crate::backend::algebra::Algebra;
-use crate::backend::tuned::Job;
+use crate::backend::tuned::{Job, Tuned};
 use crate::backend::{
     Backend, Buffer, Explanation, Facts, Fourier, Label, Outcome, Pass, Port, Span, Step, Stream,
     TileWalk, Work,
@@ -101,6 +102,19 @@ fn elements<T: Copy>(buffer: &Buffer) -> &[T] {
     // SAFETY: a CPU buffer is aligned host memory, any bits are a number, and no job writes to its inputs.
     unsafe {
         std::slice::from_raw_parts(buffer.address() as *const T, buffer.len() / size_of::<T>())
+    }
+}
+
+fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
+    match job.job {
+        Job::Convolution { .. } => convolution::run(job, watch),
+        Job::Sort { class, .. } => sorting::short_columns(job, class, watch),
+        Job::Count { .. } => compaction::count(job, watch),
+        Job::Compaction { kept, .. } => compaction::compact(job, kept, watch),
+        Job::Totals { class, .. } => totals::run(job, class, watch),
+        Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
+        Job::SparseTimesFull { left } => sparse_product::with_full(job, left, watch),
+        Job::Binning { .. } | Job::Solve { .. } => unreachable!("the engine keeps them for a GPU"),
     }
 }
 
@@ -218,12 +232,8 @@ impl Backend for Cpu {
                         stream::run(index, stream, &compiled.code, watch, &mut outcome)?
                     }
                     Step::Chain(streams) => stream::chain::run(streams, &compiled.code, watch)?,
-                    Step::Tuned(job) => match job.job {
-                        Job::SparseProduct { result } => sparse_product::run(job, result, watch)?,
-                        Job::Totals { class, .. } => totals::run(job, class, watch)?,
-                        _ => convolution::run(job, watch)?,
-                    },
-                    Step::Radix(job) => radix::run(job, watch)?,
+                    Step::Tuned(job) => run_tuned(job, watch)?,
+                    Step::Radix(job) => sorting::radix_step(job, watch)?,
                     Step::Steering(job) => steering::run(job, watch)?,
                 }
                 if outcome.failure.is_some() {

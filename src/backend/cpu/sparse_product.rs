@@ -1,4 +1,4 @@
-//! Products of two sparse matrices of real doubles on the CPU, row by row, after Gustavson.
+//! Products with sparse matrices of real doubles on the CPU, row by row.
 
 use super::elements;
 use crate::backend::Buffer;
@@ -30,7 +30,33 @@ fn row_of(matrix: &[Buffer], row: usize) -> impl ExactSizeIterator<Item = (u32, 
     columns.iter().copied().zip(values.iter().copied())
 }
 
-pub fn run(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Result<()> {
+pub fn with_full(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Result<()> {
+    let (matrix, full) = (&job.inputs[..3], elements::<f64>(&job.inputs[3]));
+    let (columns, tasks_down) = (full.len() / width, height.div_ceil(ROWS_PER_TASK));
+    let workers = 1 + elements::<u32>(&matrix[1]).len() * columns / ENTRIES_PER_THREAD;
+    threads::share(tasks_down * columns, workers, |tasks| {
+        while let Some(task) = tasks.take() {
+            let (first, column) = (task % tasks_down * ROWS_PER_TASK, task / tasks_down);
+            let factors = &full[column * width..][..width];
+            let sum = |row| {
+                row_of(matrix, row).fold(0.0, |sum, (at, value)| sum + value * factors[at as usize])
+            };
+            // SAFETY: these rows of this column belong to one task.
+            unsafe {
+                write(
+                    &job.outputs[0],
+                    column * height + first,
+                    (first..height.min(first + ROWS_PER_TASK)).map(sum),
+                )
+            };
+            watch.check()?;
+        }
+        Ok(())
+    })
+}
+
+/// After Gustavson.
+pub fn of_two(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Result<()> {
     let (left, right, outputs) = (&job.inputs[..3], &job.inputs[3..6], &job.outputs);
     let starts = job.inputs.get(6).map(elements::<u32>);
     assert!(starts.is_none_or(<[u32]>::is_sorted));

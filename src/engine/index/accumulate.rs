@@ -3,6 +3,7 @@
 use super::strides;
 use crate::backend::Stage;
 use crate::backend::tuned::{Job, MOST_BINNED};
+use crate::engine::programs::word;
 use crate::engine::reduce::fold::Region;
 use crate::engine::reduce::index_class;
 use crate::engine::reduce::operators::{fold, stage};
@@ -28,12 +29,26 @@ fn words_for(class: Class) -> usize {
     if class == Single { 2 } else { 3 }
 }
 
+/// From a floating class to its bits, and back.
+fn bit_views(class: Class) -> [Primitive; 2] {
+    match class {
+        Single => [Primitive::SingleBits, Primitive::SingleFromBits],
+        _ => [Primitive::Bits, Primitive::FromBits],
+    }
+}
+
+fn top_bit(bits: Val) -> Val {
+    bits.builder().integer(bits.class(), 1 << (8 * bits.class().bytes() - 1))
+}
+
+/// Flips the top bit, and for a negative number all the others too.
+fn flipped<'b>(bits: Val<'b>, is_negative: Val<'b>) -> Val<'b> {
+    bits ^ top_bit(bits).unless(is_negative, f64::INFINITY)
+}
+
 /// The least power of two above a positive normal number.
 fn power_above(size: Val) -> Val {
-    let (bits, back, fraction) = match size.class() {
-        Single => (Primitive::SingleBits, Primitive::SingleFromBits, 23.0),
-        _ => (Primitive::Bits, Primitive::FromBits, 52.0),
-    };
+    let ([bits, back], fraction) = (bit_views(size.class()), -size.class().epsilon().log2());
     (((size.apply(bits) >> fraction) + 1.0) << fraction).apply(back)
 }
 
@@ -142,6 +157,13 @@ impl Engine {
                 self.apply("rdivide", &[&sums, &self.with_number("max", &counts()?, 1.0)?])
             }
             Tally::Product => self.tally_by_sorting(&linear, &values, shape.clone(), tally),
+            Tally::Extreme(end)
+                if given.dtype() == values.dtype()
+                    && !given.dtype().complex
+                    && (1..=SPARSE * count).contains(&shape.count()) =>
+            {
+                self.reshape(&self.extreme_at(&linear, &given, shape.count(), end)?, shape.clone())
+            }
             Tally::Extreme(_) => self.tally_by_sorting(&linear, &given, shape.clone(), tally),
         }?;
         fill.map_or(Ok(totals.clone()), |fill| {
@@ -196,6 +218,44 @@ impl Engine {
         self.own_copy(&Array::zeros(Int64.into(), Shape::new(extents)?))
     }
 
+    /// Places among several copies of each bin, and the number of copies.
+    fn spread_out(&self, positions: &Array, bins: usize) -> Result<(Array, usize)> {
+        let copies = 1 << (SPREAD_BINS.min(positions.count() / 16) / bins).max(1).ilog2();
+        let operands = [positions, &Array::positions(positions.shape())?, &word(copies)];
+        let places = self.formula("", &operands, |v| {
+            (v[0].re.to(Uint64).wrapping_mul(v[2].re) | (v[1].re & (v[2].re - 1.0))).into()
+        })?;
+        Ok((places, copies))
+    }
+
+    /// The extreme of the real floats of each bin, as the greatest of keys that order as they do.
+    /// The key of NaN is 1, and an empty bin keeps 0.
+    fn extreme_at(
+        &self,
+        positions: &Array,
+        values: &Array,
+        bins: usize,
+        end: Extreme,
+    ) -> Result<Array> {
+        let (places, copies) = self.spread_out(positions, bins)?;
+        let table = self.own_copy(&Array::zeros(Uint64.into(), Shape::new([copies, bins])?))?;
+        let sign = if end == Extreme::Greatest { 1.0 } else { -1.0 };
+        let sign = Array::scalar(Scalar::from_f64(values.dtype().class, sign));
+        self.run_program("accumarray", &[&places, values, &sign], &[&table], &(), |(), v, _| {
+            let bits = (v[1].re * v[2].re).apply(bit_views(v[1].class())[0]);
+            let key = flipped(bits, bits.ge(top_bit(bits))).to(Uint64).unless(v[1].is_nan(), 1.0);
+            key.builder().store(Write::Greatest, 0, v[0].re, key);
+            Vec::new()
+        })?;
+        let keys = self.total(Reduction::Extreme(Extreme::Greatest), &table, &0.into())?;
+        self.formula("accumarray", &[&keys, &sign], |v| {
+            let [to_bits, back] = bit_views(v[1].class());
+            let key = v[0].re.to(v[1].re.apply(to_bits).class());
+            let value = flipped(key, key.lt(top_bit(key))).apply(back) * v[1].re;
+            value.unless(key.eq(1.0), f64::NAN).unless(key.eq(0.0), 0.0).into()
+        })
+    }
+
     /// The total of each word of each bin.
     fn add_to_table(
         &self,
@@ -211,19 +271,12 @@ impl Engine {
             let job = Job::Binning { class, count, bins, parts: words, units: units.bits[0] };
             return self.run_tuned(job, &[&places, values, scale], &[&table]).map(|()| table);
         }
-        let positions = &self.cast(positions, Uint64)?;
-        let copies = 1 << (SPREAD_BINS.min(count / 16) / bins).max(1).ilog2();
+        let (places, copies) = self.spread_out(positions, bins)?;
         let table = self.new_table([copies, bins, words])?;
-        let whole = |number: usize| Array::scalar(Scalar::from_bits(Uint64, number as u64));
-        let turns = Array::positions(positions.shape())?;
-        let places = self.formula("", &[positions, &turns, &whole(copies)], |v| {
-            (v[0].re.with(Primitive::WrappingMultiply, v[2].re) | (v[1].re & (v[2].re - 1.0)))
-                .into()
-        })?;
         let (operands, shape) = self.expand_together(&[
             values.clone(),
             places,
-            whole(copies * bins),
+            word(copies * bins),
             Array::scalar(units),
             scale.clone(),
         ])?;

@@ -75,7 +75,7 @@ impl Engine {
 
     /// Whether a mask goes to the kernels that count in 32 bits.
     fn has_compaction_for(&self, mask: &Array) -> bool {
-        self.gpu.is_some() && (1..u32::MAX as usize).contains(&mask.count())
+        (1..u32::MAX as usize).contains(&mask.count())
     }
 
     fn compacted(

@@ -1,4 +1,4 @@
-//! Stable sorts: of short columns in a block's shared memory, and else by radix.
+//! Stable sorts: of short columns one by one, and else by radix.
 
 use std::ops::Range;
 
@@ -104,10 +104,8 @@ impl Engine {
             .chain((0..array.shape().rank()).filter(|&d| d != dimension))
             .collect();
         let columns = self.permute(array, &order)?;
-        let mut results = match self.gpu {
-            Some(_) if columns.shape().extent(0) <= LONGEST_SORTED => {
-                self.sort_in_blocks(&columns, descending, wants_indices)
-            }
+        let mut results = match columns.shape().extent(0) {
+            ..=LONGEST_SORTED => self.sort_in_blocks(&columns, descending, wants_indices),
             _ => self.sort_by_radix(&columns, descending, wants_indices),
         }?;
         if let Some(rows) = results.get_mut(1) {

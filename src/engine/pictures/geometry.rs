@@ -11,7 +11,7 @@ use crate::types::Class::{self, Double, Int64, Single, Uint64};
 use crate::types::Shape;
 
 /// More taps than this are walked in a loop.
-const MOST_UNROLLED: usize = 4;
+const MOST_UNROLLED: usize = 8;
 
 /// How one dimension is resized.
 #[derive(Clone, Copy)]
@@ -112,15 +112,14 @@ impl Engine {
         })?;
         let narrowing = if how.smooths { how.scale.min(1.0) } else { 1.0 };
         if how.method == Method::Nearest && narrowing == 1.0 {
-            let positions = self.formula(
-                "imresize",
-                &[&starts, &stride, &centres, &word(lines.length())],
-                |v| {
-                    v[0].re
-                        .wrapping_add(v[1].re.wrapping_mul(v[2].re.to(Uint64).min(v[3].re) - 1.0))
-                        .into()
-                },
-            )?;
+            let offsets =
+                self.formula("imresize", &[&stride, &centres, &word(lines.length())], |v| {
+                    v[0].re.wrapping_mul(v[1].re.to(Uint64).min(v[2].re) - 1.0).into()
+                })?;
+            self.buffer(&offsets)?;
+            let positions = self.formula("imresize", &[&starts, &offsets], |v| {
+                v[0].re.wrapping_add(v[1].re).into()
+            })?;
             return lines.restored(self, &lines.array.taken(&self.device, &positions)?);
         }
         let radius = match how.method {

@@ -116,21 +116,21 @@ impl Engine {
         self.part(&whole, 0, 0..length)
     }
 
-    /// The correlation of two columns at every lag. Of one with itself, it takes one transform less.
-    pub fn correlate(&self, x: &Array, y: Option<&Array>) -> Result<Array> {
+    /// The correlation of two columns at the lags up to `reach` at which they meet. Of one with itself,
+    /// it takes one transform less.
+    pub fn correlate(&self, x: &Array, y: Option<&Array>, reach: usize) -> Result<Array> {
         let (count, other) = (x.count(), y.unwrap_or(x));
+        let (back, lags) = (other.count() - 1, count.min(reach.saturating_add(1)));
         if y.is_some() || count <= MOST_SUMMED || x.dtype().complex {
-            return self.convolve_columns(
-                x,
-                &self.flip(&self.conjugate(other)?, 0)?,
-                count + other.count() - 1,
-            );
+            let sums =
+                self.convolve_columns(x, &self.flip(&self.conjugate(other)?, 0)?, back + lags)?;
+            return self.part(&sums, 0, back.saturating_sub(reach)..back + lags);
         }
         let spectrum =
-            self.spectrum(&self.resize(x, Shape::new([fast_length(2 * count - 1)])?)?, &[0])?;
+            self.spectrum(&self.resize(x, Shape::new([fast_length(count + lags - 1)])?)?, &[0])?;
         let power = self.apply("times", &[&spectrum, &self.conjugate(&spectrum)?])?;
-        let ahead = self.part(&self.signal(&power, &[0], true)?, 0, 0..count)?;
-        self.concatenate(&[self.flip(&self.part(&ahead, 0, 1..count)?, 0)?, ahead], 0, false)
+        let ahead = self.part(&self.signal(&power, &[0], true)?, 0, 0..lags)?;
+        self.concatenate(&[self.flip(&self.part(&ahead, 0, 1..lags)?, 0)?, ahead], 0, false)
     }
 
     /// The signal whose real part is this one, and which has no negative frequencies.

@@ -4,19 +4,15 @@ mod convolution;
 mod correlation;
 mod fourier;
 mod overlap_save;
+mod recursive;
 mod spectra;
 
 pub use self::convolution::Overlap;
 use super::programs::{for_each, repeat_for, word};
 use super::{Array, Engine};
-use crate::backend::Stage;
-use crate::engine::reduce::operators::stage;
 use crate::error::{Helper, Result, decline, fail};
-use crate::graph::{load, store};
-use crate::ir::{Builder, Primitive, Repeat};
+use crate::ir::Builder;
 use crate::ops::{Local, Num};
-use crate::runtime::memo::Memo;
-use crate::types::Class::Uint64;
 use crate::types::{DType, Scalar, Shape};
 
 /// A recursive filter's state stays in registers.
@@ -24,51 +20,6 @@ const MAX_FILTER_ORDER: usize = 24;
 
 fn zero(builder: &Builder, dtype: DType) -> Local<'_> {
     Local::new(Num::constant(builder, Scalar::zero(dtype)))
-}
-
-/// Filters the column that is its parameter. Its uniform is their length, and its tables are the two
-/// lists of coefficients, the signal and the result, and with `has_state` each column's first and last state.
-fn recursion(dtype: DType, order: usize, has_state: bool) -> Result<Stage> {
-    /// A thread loads several elements before it needs the first. This many values hold them and the state.
-    const HELD: usize = 64;
-    static KNOWN: Memo<(DType, usize, bool), Stage> = Memo::new();
-    KNOWN.get_or(&(dtype, order, has_state), || {
-        let (run, _) = stage(&[Uint64.into()], |v| {
-            let (builder, length) = (v[0].builder(), v[0].builder().uniform(Uint64, 0));
-            let state: Vec<Local> = (0..=order).map(|_| zero(builder, dtype)).collect();
-            let [above, below] = [0, 1].map(|table| {
-                (0..=order)
-                    .map(|k| load(dtype, table, length.literal(k as f64)))
-                    .collect::<Vec<_>>()
-            });
-            let held = || {
-                (0..order)
-                    .filter(|_| has_state)
-                    .map(|k| (&state[k], v[0].re * order as f64 + k as f64))
-            };
-            held().for_each(|(state, at)| state.set(load(dtype, 4, at)));
-            let at_once = (HELD / (order + 1) / (dtype.bytes() / 4)).clamp(1, 16);
-            let (first, end) = (v[0].re * length, (v[0].re + 1.0) * length);
-            for_each(Repeat::Unbounded, at_once, [first, end], |start| {
-                let places = (0..at_once).map(|k| start.with(Primitive::WrappingAdd, k as f64));
-                for (at, x) in places.map(|at| (at, load(dtype, 2, at))).collect::<Vec<_>>() {
-                    let y = state[0].get() + above[0] * x;
-                    (1..=order).for_each(|k| {
-                        let next = state[k].get() - below[k] * y + above[k] * x;
-                        state[k - 1].set(if has_state {
-                            next.unless(at.ge(end), state[k - 1].get())
-                        } else {
-                            next
-                        })
-                    });
-                    builder.when(at.lt(end), || store(3, at, y));
-                }
-            });
-            held().for_each(|(state, at)| store(5, at, state.get()));
-            Ok(Vec::new())
-        })?;
-        Ok(run)
-    })
 }
 
 impl Engine {
@@ -152,7 +103,7 @@ impl Engine {
                     self.part(&sums, 0, length..length + taps - 1)?,
                 ]
             }
-            (state, _) => self.filter_columns(
+            (state, _) => self.filter_recursively(
                 [&normalised(above)?, &normalised(below)?, &columns],
                 state.as_ref(),
             )?,
@@ -162,28 +113,6 @@ impl Engine {
         if let Some(state) = results.get_mut(1) {
             *state = self.reshape(state, turned.shape().with_extent(0, taps - 1)?)?;
         }
-        Ok(results)
-    }
-
-    /// Filters each column, one to a thread. The coefficients are as many above as below, and the
-    /// first below is 1.
-    fn filter_columns(&self, given: [&Array; 3], state: Option<&Array>) -> Result<Vec<Array>> {
-        let ([above, below, signal], order) = (given, given[0].count() - 1);
-        let (dtype, mut tables) =
-            self.same_floating_type([above, below, signal, state.unwrap_or(above)])?;
-        let mut results = vec![self.unwritten(dtype, signal.shape().clone())?];
-        tables.insert(3, results[0].clone());
-        match state {
-            Some(state) => results.push(self.unwritten(dtype, state.shape().clone())?),
-            None => tables.truncate(4),
-        }
-        let (length, columns) = (signal.shape().extent(0), signal.shape().with_extent(0, 1)?);
-        let tables: Vec<&Array> = tables.iter().chain(&results[1..]).collect();
-        let run = Stage {
-            uniforms: vec![length as u64],
-            ..self.with_tables(recursion(dtype, order, state.is_some())?, &tables)?
-        };
-        self.run_stage("filter", run, &[Array::coordinates(&columns, 1)?], &[], &columns)?;
         Ok(results)
     }
 

@@ -1,12 +1,13 @@
 //! Products of sparse and full matrices. Each element is summed in a fixed order, so runs agree to the bit.
 
 use super::{extents, parts};
+use crate::backend::tuned::Job;
 use crate::engine::programs::{Table, for_each, repeat_for, word};
 use crate::engine::{Array, Engine, floating_type};
 use crate::error::{Result, fail};
 use crate::ir::{Repeat, Val};
 use crate::ops::{Local, Num};
-use crate::types::Class::Uint64;
+use crate::types::Class::{Double, Uint64};
 use crate::types::{DType, Scalar, Shape};
 
 /// A GPU's thread would hold up the others with a longer row.
@@ -57,7 +58,13 @@ impl Engine {
             full.shape().with_extent(0, matrix.shape().extent(0))?,
             self.column_starts(full.shape())?,
         );
-        if sparse.longest_row > LONGEST_WALKED
+        let are_doubles = [matrix, full].map(Array::dtype) == [Double.into(); 2];
+        if self.gpu.is_none() && are_doubles && sparse.values.count().min(shape.count()) > 0 {
+            let (product, job) =
+                (self.unwritten(dtype, shape)?, Job::SparseTimesFull { left: extents(matrix) });
+            let inputs = [&sparse.starts, &sparse.columns, &sparse.values, full];
+            return self.run_tuned(job, &inputs, &[&product]).map(|()| product);
+        } else if sparse.longest_row > LONGEST_WALKED
             && self.gpu.is_some()
             && shape.count() < matrix.shape().extent(0) * 32
         {

@@ -60,6 +60,20 @@ function test_filters_with_a_state()
     raises('size', @() filter(1:3, 1, warpArray(1:5), 1:3), 'state');
 end
 
+function test_long_recursive_filters()
+    % Pieces of these are filtered at once: noise, a signal that falls silent, and ones that never forget.
+    [b, a, n] = deal([0.2, 0.3, 0.1], [1, -0.9, 0.4], 9000);
+    for x = {randn(n, 1), single(randn(n + 7, 2)), [1; zeros(n, 1)], [randn(500, 1); NaN; randn(n, 1)], 1i * randn(n, 1)}
+        state = cast(randn(2, columns(x{1})), class(x{1}));
+        [expected, last] = filter(b, a, x{1}, state);
+        [y, z] = filter(b, a, warpArray(x{1}), state);
+        assert({gather(y), gather(z)}, {expected, last}, 16 * eps(class(x{1})));
+    end
+    tail = filter(1, [1, -0.5], [1; zeros(n, 1)]);
+    near(filter(1, [1, -0.5], warpArray([1; zeros(n, 1)])), tail, realmin);
+    same(filter(1, [1, -1], warpArray.ones(1, n)), 1:n);
+end
+
 function test_convolutions()
     close_to_host({'y = convn(x, reshape(1:12, 2, 3, 2))', 'y = convn(x, reshape(1:12, 3, 2, 2), "same")', ...
                    'y = convn(x, ones(2, 1, 2), "valid")', 'y = convn(x, [1, -1])', ...

@@ -145,6 +145,18 @@ function test_places_in_even_and_uneven_tables()
     end
 end
 
+function test_extremes_by_subscript()
+    places = [1; 1; 3; 3; 4; 4; 5; 6; 6; randi([7, 9], 300, 1)];
+    for name = {'single', 'double'}
+        x = cast([-Inf; -1e-40; NaN; -2; NaN; NaN; Inf; 3; -3; randn(300, 1)], name{1});
+        for f = {@max, @min}
+            expected = arrayfun(@(k) f{1}(x(places == k)), [1; 1; (3:9)']);
+            expected(2) = 0;
+            same(accumarray(warpArray(places), x, [], f{1}), expected);
+        end
+    end
+end
+
 function test_accumarray_with_the_usual_functions()
     close_to_host({'y = accumarray([1; 4; 1; 2; 4], x, [], @max)', 'y = accumarray([1; 4; 1; 2; 4], x, [], @mean)', ...
                    'y = accumarray([1; 4; 1; 2; 4], x, [5, 1], @prod, -1)', 'y = accumarray([1; 2; 1; 2; 2], x, [], @min)', ...

@@ -1,6 +1,9 @@
-//! The steps of a radix sort on the CPU.
+//! Sorting on the CPU: the steps of a radix sort, and short columns by comparisons.
 
+use super::elements;
+use super::machine::with_word;
 use crate::backend::radix::{DIGITS, Radix, TILE};
+use crate::backend::tuned::{Job, Tuned};
 use crate::error::Result;
 use crate::runtime::threads;
 use crate::runtime::watch::Watch;
@@ -8,23 +11,27 @@ use crate::types::Class;
 
 /// Neighbouring tiles write neighbouring memory, so one thread takes many.
 const TILES_PER_TASK: usize = 64;
+/// The elements of short columns that make one task.
+const SORTED_PER_TASK: usize = 1 << 13;
 
-pub fn run(job: &Radix, watch: &Watch) -> Result<()> {
-    let (class, top) = (job.class, 1 << (8 * job.class.bytes() - 1));
-    let offset = if class.is_signed_integer() { top } else { 0 };
-    let of_integer = move |bits: u64| bits ^ offset;
-    match class.bytes() {
-        _ if class == Class::Single => {
-            run_as::<u32>(job, watch, |bits| float_key(bits, 31, f32::INFINITY.to_bits().into()))
+/// Calls a function with the word that holds a class, and with what turns its bits into a key.
+macro_rules! with_keys {
+    ($class:expr, $function:ident($($argument:expr),*)) => {{
+        let offset = if $class.is_signed_integer() { 1 << (8 * $class.bytes() - 1) } else { 0 };
+        match $class {
+            Class::Single => $function::<u32>($($argument),*, |bits| float_key(bits, 31, f32::INFINITY.to_bits().into())),
+            Class::Double => $function::<u64>($($argument),*, |bits| float_key(bits, 63, f64::INFINITY.to_bits())),
+            _ => with_word!($class.bytes(), W => $function::<W>($($argument),*, move |bits: u64| bits ^ offset)),
         }
-        _ if class == Class::Double => {
-            run_as::<u64>(job, watch, |bits| float_key(bits, 63, f64::INFINITY.to_bits()))
-        }
-        1 => run_as::<u8>(job, watch, of_integer),
-        2 => run_as::<u16>(job, watch, of_integer),
-        4 => run_as::<u32>(job, watch, of_integer),
-        _ => run_as::<u64>(job, watch, of_integer),
-    }
+    }};
+}
+
+pub fn radix_step(job: &Radix, watch: &Watch) -> Result<()> {
+    with_keys!(job.class, radix_step_as(job, watch))
+}
+
+pub fn short_columns(job: &Tuned, class: Class, watch: &Watch) -> Result<()> {
+    with_keys!(class, short_columns_as(job, watch))
 }
 
 /// Signs come in any order, so it has no branch.
@@ -34,7 +41,7 @@ fn float_key(bits: u64, sign: u32, infinity: u64) -> u64 {
         | u64::from(size > infinity).wrapping_neg()
 }
 
-fn run_as<K: Copy + Into<u64> + Sync>(
+fn radix_step_as<K: Copy + Into<u64> + Sync>(
     job: &Radix,
     watch: &Watch,
     key_of: impl Fn(u64) -> u64 + Sync,
@@ -78,6 +85,45 @@ fn run_as<K: Copy + Into<u64> + Sync>(
                         }
                     }
                     *place += 1;
+                }
+            }
+            watch.check()?;
+        }
+        Ok(())
+    })
+}
+
+fn short_columns_as<K: Copy + Into<u64> + Sync>(
+    job: &Tuned,
+    watch: &Watch,
+    key_of: impl Fn(u64) -> u64 + Sync,
+) -> Result<()> {
+    let Job::Sort { length, columns, descending, .. } = job.job else {
+        unreachable!("it is a sort")
+    };
+    let (values, per_task) = (elements::<K>(&job.inputs[0]), SORTED_PER_TASK.div_ceil(length));
+    let flip = u64::from(descending).wrapping_neg();
+    threads::share(columns.div_ceil(per_task), usize::MAX, |tasks| {
+        // Each has its row below its key, which keeps the sort stable.
+        let mut items: Vec<u128> = Vec::new();
+        while let Some(task) = tasks.take() {
+            for column in task * per_task..columns.min((task + 1) * per_task) {
+                let own = &values[column * length..][..length];
+                items.clear();
+                items.extend(
+                    (0..)
+                        .zip(own)
+                        .map(|(row, &value)| u128::from(key_of(value.into()) ^ flip) << 64 | row),
+                );
+                items.sort_unstable();
+                for (at, row) in (column * length..).zip(items.iter().map(|&item| item as u16)) {
+                    // SAFETY: the job's sizes were checked, and each column belongs to one task.
+                    unsafe {
+                        (job.outputs[0].address() as *mut K).add(at).write(own[usize::from(row)]);
+                        job.outputs
+                            .get(1)
+                            .inspect(|rows| (rows.address() as *mut u16).add(at).write(row));
+                    }
                 }
             }
             watch.check()?;

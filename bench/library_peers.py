@@ -43,6 +43,11 @@ def statistics(n: int) -> Works:
         "histc": lambda: forms(
             [flat], [lambda x: torch.histc(x, 256, -4, 4)], [lambda x: cupy.histogram(x, 256, (-4, 4))]
         ),
+        "greatest_at": lambda: forms(
+            [(1000 * uniform(n * n)).long(), flat],
+            [lambda k, x: x.new_zeros(1000).scatter_reduce_(0, k, x, "amax", include_self=False)],
+            [],
+        ),
         "cov": lambda: forms([x], [torch.cov], [lambda x: cupy.cov(x, dtype="f4")]),
         "zscore": lambda: forms([x], [standardised], [lambda x: stats.zscore(x, 1, 1)]),
         "kurtosis": lambda: forms([x], [kurtosis], [kurtosis]),
@@ -71,6 +76,9 @@ def calculus(n: int) -> Works:
         "unwrap": lambda: forms([6 * u], [], [cupy.unwrap]),
         "polyval": lambda: forms([steps(1, 8, 8, x), x], [], [cupy.polyval]),
         "polyfit": lambda: forms([u.view(-1), u.exp().view(-1)], [], [lambda x, y: cupy.polyfit(x, y, 5)]),
+        "long_filter": lambda: forms(
+            [u.new_tensor([0.2, 0.3, 0.1]), u.new_tensor([1, -0.5, 0.25]), u.view(-1)], [], [signal.lfilter]
+        ),
         "convn": lambda: forms(
             [normal(*[round(n ** (2 / 3))] * 3), normal(3, 3, 3)],
             [lambda x, k: functional.conv3d(x[None], k[None, None], padding=1)],

@@ -28,6 +28,7 @@ function list = works(n)
             'ismember', @(x, y) double(ismember(x, y)), {round(1000 * x), single(1:3:3000)}
             'sortrows', @(x) sortrows(x), {reshape(round(100 * x(:, 1:4 * floor(n / 4))), [], 4)}
             'histc', @(x) histc(x(:), -4:1 / 32:4), {x}
+            'greatest_at', @(k, x) accumarray(k, x(:), [], @max), {ceil(1000 * u(:)), x}
             'cov', @(x) cov(x), {x}
             'zscore', @(x) zscore(x), {x}
             'kurtosis', @(x) kurtosis(x), {x}
@@ -43,6 +44,7 @@ function list = works(n)
             'polyval', @(x) polyval(1:8, x), {x}
             'polyfit', @(x, y) polyfit(x, y, 5), {u, exp(u)}
             'convn', @(x) convn(x, ones(3, 3, 3), 'same'), {single(randn(round(n^(2 / 3)) * [1, 1, 1]))}
+            'long_filter', @(x) filter([0.2, 0.3, 0.1], [1, -0.5, 0.25], x), {u(:)}
             'erfinv', @(x) erfinv(x), {u}
             'erfcx', @(x) erfcx(x), {u}
             'norminv', @(x) norminv(x), {u}

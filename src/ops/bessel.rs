@@ -12,6 +12,8 @@ type Outcome<'b> = Result<Num<'b>>;
 
 /// Past this, a loop would take too long.
 const HIGHEST_ORDER: f64 = 1000.0;
+/// `exp` of minus this is far from underflow.
+const LONGEST_DECAY: f64 = 680.0;
 const EULER: f64 = 0.577_215_664_901_532_9;
 
 /// For orders 0 and 1 and x from 2 up: `sqrt(x) * exp(x) * K(x)` in powers of `4 / x - 1`, highest
@@ -117,14 +119,14 @@ pub(super) fn growing<'b>(call: &Call<'b>) -> Outcome<'b> {
     Ok(size.unless(is_odd(n) & given.lt(0.0), -size).to(given.class()).into())
 }
 
-/// K of order 0 or 1, over `exp(-x / 2)` if x is above 2. That keeps it in range for the higher orders.
-fn low_decaying<'b>(order: u8, x: Val<'b>, root: Val<'b>) -> Val<'b> {
+/// K of order 0 or 1. Above 2, `decay` stands for its factor `exp(-x)`.
+fn low_decaying<'b>(order: u8, x: Val<'b>, decay: Val<'b>) -> Val<'b> {
     const TERMS: u8 = 13;
     let far = || {
         let inverse = 1.0 / x;
         polynomial(inverse.mul_add(4.0, -1.0), &SCALED_K[usize::from(order)])
             * inverse.sqrt()
-            * root
+            * decay
     };
     let near = || {
         let digamma = |k: u8| (1..=k).map(|j| f64::from(j).recip()).sum::<f64>() - EULER;
@@ -139,10 +141,11 @@ fn low_decaying<'b>(order: u8, x: Val<'b>, root: Val<'b>) -> Val<'b> {
 pub(super) fn decaying<'b>(call: &Call<'b>) -> Outcome<'b> {
     let (order, given) = bessel_arguments(call, false)?;
     let (builder, n, x) = (given.builder(), order.abs().to(Double), given.to(Double));
-    let root = (x * -0.5).exp().unless(x.le(2.0), 1.0);
+    // The low orders must not underflow where the high ones are in range.
+    let decay = (-x.min(LONGEST_DECAY)).exp();
     let [lower, higher, k] = [x.literal(1.0); 3].map(|start| builder.var(start));
-    builder.when(n.ne(1.0), || lower.set(low_decaying(0, x, root)));
-    builder.when(n.ne(0.0), || higher.set(low_decaying(1, x, root)));
+    builder.when(n.ne(1.0), || lower.set(low_decaying(0, x, decay)));
+    builder.when(n.ne(0.0), || higher.set(low_decaying(1, x, decay)));
     builder.block(Repeat::Bounded, |done| {
         builder.exit_if(!k.get().lt(n), done);
         let next = lower.get() + k.get() * 2.0 / x * higher.get();
@@ -150,6 +153,9 @@ pub(super) fn decaying<'b>(call: &Call<'b>) -> Outcome<'b> {
         higher.set(next);
         k.set(k.get() + 1.0);
     });
-    let value = higher.get().unless(n.eq(0.0), lower.get()) * root;
+    let value = Num::from(higher.get().unless(n.eq(0.0), lower.get()));
+    let value = value
+        .unless_rarely(x.gt(LONGEST_DECAY), || (value.re * (LONGEST_DECAY - x).exp()).into())
+        .re;
     Ok(value.unless(x.eq(0.0), f64::INFINITY).to(given.class()).into())
 }

@@ -56,7 +56,8 @@ fn annihilate<'b>(matrix: &mut Matrix<'b>, (p, q): (usize, usize)) -> [Val<'b>; 
     let inverse = (1.0 / near.mul_add(near, off * off).sqrt()).copysign(gap);
     let turn =
         [(near, 1.0), (off, 0.0)].map(|(part, rest)| (part * inverse).unless(is_negligible, rest));
-    let shift = (radius - gap.abs()).copysign(gap).unless(is_negligible, 0.0);
+    // The difference of the radius and the gap is the same, but would lose a small eigenvalue.
+    let shift = (off * (off / near)).unless(is_negligible, 0.0);
     rotate(matrix, (p, q), turn);
     for k in 0..matrix.len() {
         (matrix[k][p], matrix[k][q]) = (matrix[p][k], matrix[q][k]);

@@ -43,7 +43,8 @@ fn top_bit(bits: Val) -> Val {
 
 /// Flips the top bit, and for a negative number all the others too.
 fn flipped<'b>(bits: Val<'b>, is_negative: Val<'b>) -> Val<'b> {
-    bits ^ top_bit(bits).unless(is_negative, f64::INFINITY)
+    let all = bits.builder().integer(bits.class(), bits.class().range().1);
+    bits ^ top_bit(bits).unless(is_negative, all)
 }
 
 /// The least power of two above a positive normal number.
@@ -164,6 +165,11 @@ impl Engine {
             {
                 self.reshape(&self.extreme_at(&linear, &given, shape.count(), end)?, shape.clone())
             }
+            Tally::Extreme(_)
+                if given.dtype().class == Logical && self.dialect == Dialect::Octave =>
+            {
+                self.tally_by_sorting(&linear, &values, shape.clone(), tally)
+            }
             Tally::Extreme(_) => self.tally_by_sorting(&linear, &given, shape.clone(), tally),
         }?;
         fill.map_or(Ok(totals.clone()), |fill| {
@@ -201,7 +207,7 @@ impl Engine {
         }
     }
 
-    /// The CPU's way.
+    /// The CPU's way. A bin's sum and what it rounded away are read as the parts of a complex number.
     fn sum_in_order(&self, positions: &Array, values: &Array, bins: usize) -> Result<Array> {
         let (class, count) = (values.dtype().class, positions.count());
         let pairs = self.unwritten(DType { class: Double, complex: true }, Shape::new([bins])?)?;

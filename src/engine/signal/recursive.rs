@@ -16,11 +16,11 @@ use crate::types::{DType, Shape};
 /// Shorter columns than this stay whole, and so do more than keep the CPU, or a GPU, busy.
 const SHORTEST_CUT: usize = 1 << 13;
 const BUSY_COLUMNS: [usize; 2] = [64, 2048];
+/// Pieces double the work, so there must be many, and each costs a state.
 const SHORTEST_PIECE: usize = 128;
 const FEWEST_PIECES: usize = 16;
 /// In so many pieces of silence, any state has died away to nothing.
 const MOST_ROUNDS: usize = 24;
-const ROUNDING_SHARE: f64 = 1e-3;
 
 /// Filters the column that is its parameter. Its uniform is their length, and its tables are the two
 /// lists of coefficients, the signal and the result, and with `has_state` each column's first and last state.
@@ -105,9 +105,9 @@ impl Engine {
         self.filter_columns(given, state)
     }
 
-    /// All pieces are filtered at once, each from where the one before it ended in the last round, until
-    /// those states agree. Since a piece forgets its start, that takes two rounds, unless the signal
-    /// falls silent. With a NaN, which is never forgotten, it gives `None`.
+    /// All pieces are filtered at once, each from where the one before it ended in the last round. A piece
+    /// keeps under eps^2 of its start, so one round finds all starts, unless the signal falls nearly silent.
+    /// With a NaN, which is never forgotten, it gives `None`.
     fn filter_pieces(
         &self,
         [above, below, signal]: [&Array; 3],
@@ -129,14 +129,14 @@ impl Engine {
             Shape::new([piece, count * columns])?,
         )?;
         let mut starts = self.concatenate(&[first.clone(), zeros(count - 1)?], 1, false)?;
-        for round in 0..MOST_ROUNDS {
-            let results = self.filter_columns([&all[0], &all[1], &pieces], Some(&starts))?;
-            let next = self.concatenate(
-                &[first.clone(), self.part(&results[1], 1, 0..count - 1)?],
-                1,
-                false,
-            )?;
-            if round > 0 && self.nearly_agree(&starts, &next)? {
+        let filtered =
+            |starts: &Array| self.filter_columns([&all[0], &all[1], &pieces], Some(starts));
+        for _ in 0..MOST_ROUNDS {
+            let ends = self.part(&filtered(&starts)?[1], 1, 0..count - 1)?;
+            let old =
+                std::mem::replace(&mut starts, self.concatenate(&[first.clone(), ends], 1, false)?);
+            if self.have_forgotten(&old, &starts)? {
+                let results = filtered(&starts)?;
                 let last = self.reshape(
                     &self.part(&results[1], 1, count - 1..count)?,
                     Shape::new([order, columns])?,
@@ -150,21 +150,21 @@ impl Engine {
                 rest.truncate(1 + usize::from(state.is_some()));
                 return Ok(Some(rest));
             }
-            starts = next;
         }
         Ok(None)
     }
 
-    /// Whether each column of states is near the other's. A sharp filter's rounding moves many digits, and
-    /// what was not forgotten moves them all.
-    fn nearly_agree(&self, old: &Array, new: &Array) -> Result<bool> {
-        let size =
-            |states: &Array| self.total(Reduction::Sum, &self.apply("abs", &[states])?, &0.into());
-        let sizes = [&size(&self.apply("minus", &[old, new])?)?, &size(new)?];
+    /// Whether what each piece has left of the error in its `old` start is below the rounding of the `new`
+    /// start that it gives the next.
+    fn have_forgotten(&self, old: &Array, new: &Array) -> Result<bool> {
+        let size = |states: &Array, first: usize| {
+            let sizes = self.total(Reduction::Sum, &self.apply("abs", &[states])?, &0.into())?;
+            self.part(&sizes, 1, first..first + states.shape().extent(1) - 1)
+        };
+        let sizes = [&size(&self.apply("minus", &[old, new])?, 0)?, &size(new, 1)?];
         self.all(&self.formula("filter", &sizes, |v| {
-            let class = v[0].class();
-            (v[0].re.le(v[1].re * ROUNDING_SHARE + class.normal_range().0) & v[1].re.is_finite())
-                .into()
+            let (error, size, class) = (v[0].re, v[1].re, v[0].class());
+            ((error * class.epsilon()).le(size + class.normal_range().0) & size.is_finite()).into()
         })?)
     }
 

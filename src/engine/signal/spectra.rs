@@ -15,7 +15,6 @@ use crate::types::{Axis, DType, Layout, Scalar, Shape};
 
 /// From this size on, one element is looked at before all are, though that may mean two waits.
 const LEAST_GLANCED_AT: usize = 1 << 18;
-const LEAST_DIVIDED_FIRST: usize = 1 << 20;
 
 fn everywhere() -> Array {
     Array::scalar(Scalar::from_bits(Logical, 1))
@@ -108,22 +107,13 @@ impl Engine {
         let turned = Shape::new(order.iter().map(|&d| shape.extent(d)).collect::<Vec<_>>())?;
         let half =
             self.convert(half, DType { class: half.dtype().class.floating(), complex: true })?;
-        // The copy can do a division that is exact, which spares a pass.
-        let (size, divides_first) = (
-            turned.stride(together),
-            shape.count() >= LEAST_DIVIDED_FIRST && turned.stride(together).is_power_of_two(),
-        );
-        let half = if divides_first { self.divided(&half, size)? } else { half };
         let half = self.own_copy(&self.permute(&half, &order)?)?;
         if is_assumed {
             self.pair_up(&half, &turned, long.len())?;
         }
         let half = self.fourier(&half, &(together..long.len()).collect::<Vec<_>>(), true)?;
         let signal = self.transformed(&half, &turned, together, true, true)?;
-        self.inverse_permute(
-            &if divides_first { signal } else { self.divided(&signal, size)? },
-            &order,
-        )
+        self.inverse_permute(&self.divided(&signal, turned.stride(together))?, &order)
     }
 
     /// A half's first row, and its last for an even length, mirror themselves. This makes that exact,

@@ -89,3 +89,10 @@ function test_other_pages()
     [V, D] = pageeig(warpArray(cat(3, [1, 2; 0, 3], [0, 1; -1, 0])));
     near(V(:, :, 2) * D(:, :, 2) / V(:, :, 2), [0, 1; -1, 0], 1e-14);
 end
+
+function test_small_eigenvalues_of_lopsided_pages()
+    for sample = {single([1e4, 1; 1, 2e-4]), [1, 1e-9; 1e-9, 2e-18]}
+        values = pageeig(warpArray(repmat(sample{1}, 1, 1, 2)));
+        near(min(values(:)) / (sample{1}(4) / 2), ones(class(sample{1})), 1e-6);
+    end
+end

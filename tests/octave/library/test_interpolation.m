@@ -71,6 +71,8 @@ function test_long_recursive_filters()
     end
     tail = filter(1, [1, -0.5], [1; zeros(n, 1)]);
     near(filter(1, [1, -0.5], warpArray([1; zeros(n, 1)])), tail, realmin);
+    x = single([1e28 * ones(1000, 1); ones(n, 1)]);
+    near(filter(0.1, [1, -0.9], warpArray(x)) ./ filter(0.1, [1, -0.9], x), ones(size(x), 'single'), 1e-5);
     same(filter(1, [1, -1], warpArray.ones(1, n)), 1:n);
 end
 

@@ -60,6 +60,7 @@ function test_bessel_functions()
         % The host's unscaled K loses two digits near 700.
         relatively(besselk(order, warpArray(dense)), real(besselk(order, dense, 1)) .* exp(-dense), 1e-14);
     end
+    relatively(besselk(1000, warpArray([400, 690, 900])), real(besselk(1000, [400, 690, 900])), 1e-11);
     near(besselj(n, warpArray(x)), real(besselj(n, x)), 1e-11);
     near(bessely(n, warpArray(x)) ./ max(1, abs(bessely(n, x))), real(bessely(n, x) ./ max(1, abs(bessely(n, x)))), 1e-11);
     close_to_host({'y = real(besselj(1, x))', 'y = real(besseli(3, x))'}, {[-2, 0, 3], single([-2, 0, 3])}, 32);

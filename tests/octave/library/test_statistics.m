@@ -163,6 +163,7 @@ function test_accumarray_with_the_usual_functions()
                    'y = accumarray([1, 1; 2, 2; 1, 1; 2, 1; 2, 2], x, [], @numel)', ...
                    'y = accumarray([1; 4; 1; 2; 4], x, [], [], NaN)'}, ...
                   {rand(5, 1), single(rand(5, 1))}, 4);
+    like_host({'y = accumarray([1; 3; 3], x, [], @max)'}, {[true; false; true]});
     same(accumarray(warpArray([1; 3; 3]), int8([-5; -7; -2]), [], @max), int8([-5; 0; -2]));
 end
 

@@ -23,10 +23,11 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
   auto sizes = [&](int k) { return Sizes{i64(args.words[3 + 2 * k]), i64(args.words[4 + 2 * k])}; };
   const Sizes signal = sizes(0), taps = sizes(1), skipped = sizes(2), result = sizes(3), tile = sizes(4), chunk = sizes(5);
   const u32 tiles_down = args.words[15], over_pitch = args.words[16], tiles = args.words[21];
+  const i64 signal_pages = args.words[17], tap_pages = args.words[18], skipped_pages = args.words[19];
   const u32 page = HAS_PAGES ? u32(block_number(args)) / tiles : 0, block = block_number(args) - page * tiles;
   // The pages of the taps that meet the signal for this page of the result.
-  const i64 deepest = page + args.words[19], first_page = HAS_PAGES ? wm_max(deepest + 1 - i64(args.words[17]), 0ll) : 0;
-  const i64 end_page = HAS_PAGES ? wm_min(deepest + 1, i64(args.words[18])) : 1;
+  const i64 deepest = page + skipped_pages, first_page = HAS_PAGES ? wm_max(deepest + 1 - signal_pages, 0ll) : 0;
+  const i64 end_page = HAS_PAGES ? wm_min(deepest + 1, tap_pages) : 1;
   const int pitch = tile.rows + chunk.rows, width = tile.columns + chunk.columns - 1, tap_rows = chunk.rows, row_bits = __popc(tile.rows - 1);
   const i64 top = block % tiles_down * tile.rows, left = block / tiles_down * tile.columns;
   Value *held = (Value*)shared_memory, *held_taps = held + pitch * width;

@@ -59,8 +59,9 @@ fn annihilate<'b>(matrix: &mut Matrix<'b>, (p, q): (usize, usize)) -> [Val<'b>; 
     // The difference of the radius and the gap is the same, but would lose a small eigenvalue.
     let shift = (off * (off / near)).unless(is_negligible, 0.0);
     rotate(matrix, (p, q), turn);
-    for k in 0..matrix.len() {
-        (matrix[k][p], matrix[k][q]) = (matrix[p][k], matrix[q][k]);
+    let turned = [p, q].map(|k| matrix[k].clone());
+    for (k, column) in matrix.iter_mut().enumerate() {
+        (column[p], column[q]) = (turned[0][k], turned[1][k]);
     }
     (matrix[p][p], matrix[q][q]) = (a - shift, b + shift);
     (matrix[p][q], matrix[q][p]) = (off.literal(0.0), off.literal(0.0));

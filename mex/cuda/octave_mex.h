@@ -27,6 +27,21 @@ typedef unsigned uint_T;
 typedef char char_T;
 typedef unsigned char boolean_T;
 
+/* Code that misses these takes its host for an old MATLAB, and defines mwSize itself. */
+#define MX_API_VER 0x08000000
+#define MX_TARGET_API_VER (MX_HAS_INTERLEAVED_COMPLEX ? MX_API_VER : 0x07300000)
+#define MX_HAS_64BIT_ARRAY_DIMS 1
+#define MWSIZE_MAX 0xffffffffffffUL
+#define MWINDEX_MAX MWSIZE_MAX
+#define MWSINDEX_MAX 0xffffffffffffL
+#define MWSINDEX_MIN (-MWSINDEX_MAX)
+#define MWSIZE_MIN 0UL
+#define MWINDEX_MIN 0UL
+
 #include "../host/mex.h"
+
+#define mxMAXNAM mxMAXNAME
+/* Octave's text is UTF-8 already. */
+#define mxArrayToUTF8String mxArrayToString
 
 #endif

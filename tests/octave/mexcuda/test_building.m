@@ -33,6 +33,16 @@ function test_building_again_replaces_the_loaded_file()
     assert(twice(), 2);
 end
 
+function test_a_file_that_also_serves_old_matlabs()
+    older = sprintf(['#include "mex.h"\n#if !defined MWSIZE_MAX || MX_API_VER < 0x07030000 || MX_TARGET_API_VER != 0x07300000\n', ...
+                     'typedef int mwSize, mwIndex;\n#endif\n']);
+    body = 'out[0] = mxCreateString(mxArrayToUTF8String(in[0])); out[1] = mxCreateDoubleScalar(MWSINDEX_MIN + mxMAXNAM);';
+    [folder, remove] = new_folder('older.cpp', [older, gateway(body)]);
+    built = built_mex([folder, '/older.cpp'], '-output', 'limits');
+    [text, number] = limits(char([99, 195, 169]));
+    assert({text, number}, {char([99, 195, 169]), 65 - 2^48});
+end
+
 function test_kernels_that_launch_kernels_and_ptx()
     kernels = sprintf('__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n');
     [folder, remove] = new_folder('nested.cu', [kernels, gateway('parent<<<1, 1>>>();')], ...

@@ -1,5 +1,5 @@
-//! Work that has a hand-written kernel. Binning and solving have one only on a GPU, and totals and sparse
-//! products only on the CPU. Elsewhere the engine has another way.
+//! Work that has a hand-written kernel. Binning and solving have one only on a GPU, and totals, recursion
+//! and sparse products only on the CPU. Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -42,8 +42,11 @@ pub enum Job {
     /// whole `parts`, of which each counts `units` of the next; those are the bits of a value.
     /// The output has a `uint64` total for each part of each bin.
     Binning { class: Class, count: usize, bins: usize, parts: usize, units: u64 },
-    /// Adds values, or one value, to `uint32` bins. Each bin is two doubles: a sum, and what it rounded away.
-    Totals { class: Class, count: usize, bins: usize },
+    /// Adds values, or one value, to `uint32` bins, of which each piece of the values has its own.
+    /// Each bin is two doubles: a sum, and what it rounded away.
+    Totals { class: Class, count: usize, bins: usize, pieces: usize },
+    /// From a filter's two lists of coefficients, real columns and their states to the results and last states.
+    Recursion { class: Class, order: usize, signal: [usize; 2] },
     /// From matrices and right sides to the solutions, and whether each page may be singular.
     Solve { class: Class, size: usize, sides: usize, pages: usize },
     /// From two sparse matrices' starts, columns and doubles to the length of each row of their product.
@@ -78,6 +81,7 @@ impl Tuned {
             Job::Sort { .. } => "sort",
             Job::Count { .. } | Job::Compaction { .. } => "find",
             Job::Binning { .. } | Job::Totals { .. } => "accumarray",
+            Job::Recursion { .. } => "filter",
             Job::Solve { .. } => "mldivide",
             Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => "sparse product",
         }
@@ -93,6 +97,7 @@ impl Tuned {
             Job::Sort { length, columns, .. } => length * columns * 1024,
             Job::Count { length } | Job::Compaction { length, .. } => length * 64,
             Job::Binning { count, .. } | Job::Totals { count, .. } => count * 128,
+            Job::Recursion { order, signal, .. } => signal[0] * signal[1] * order * 64,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
             Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => self.inputs[2].len() * 64,
         }
@@ -123,9 +128,14 @@ impl Tuned {
                 let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
                 (vec![2 * count, values * class.bytes(), class.bytes()], vec![8 * bins * parts])
             }
-            Job::Totals { class, count, bins } => {
+            Job::Totals { class, count, bins, pieces } => {
                 let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
-                (vec![4 * count, values * class.bytes()], vec![16 * bins])
+                (vec![4 * count, values * class.bytes()], vec![16 * bins * pieces])
+            }
+            Job::Recursion { class, order, signal: [length, columns] } => {
+                let counts = [order + 1, order + 1, length * columns, order * columns];
+                let bytes = counts.map(|count| count * class.bytes());
+                (bytes.into(), bytes[2..].into())
             }
             Job::Solve { class, size, sides, pages } => {
                 let bytes = |columns| size * columns * pages * class.bytes();

@@ -10,6 +10,7 @@ mod fourier;
 mod machine;
 mod ports;
 mod probe;
+mod recursion;
 mod reports;
 mod sorting;
 mod sparse_product;
@@ -111,7 +112,8 @@ fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
         Job::Sort { class, .. } => sorting::short_columns(job, class, watch),
         Job::Count { .. } => compaction::count(job, watch),
         Job::Compaction { kept, .. } => compaction::compact(job, kept, watch),
-        Job::Totals { class, .. } => totals::run(job, class, watch),
+        Job::Totals { class, bins, pieces, .. } => totals::run(job, class, [bins, pieces], watch),
+        Job::Recursion { class, signal, .. } => recursion::run(job, class, signal, watch),
         Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
         Job::SparseTimesFull { left } => sparse_product::with_full(job, left, watch),
         Job::Binning { .. } | Job::Solve { .. } => unreachable!("the engine keeps them for a GPU"),

@@ -1,5 +1,5 @@
-//! Sums by subscript on the CPU. Each thread has a stretch of the bins and takes the values in their
-//! order, so the bits do not depend on the number of threads.
+//! Sums by subscript on the CPU. A task has one piece of the values, or else a stretch of the bins. It takes
+//! the values in their order, so the bits do not depend on the number of threads.
 
 use std::slice;
 
@@ -12,11 +12,15 @@ use crate::types::Class;
 
 /// Every thread reads all subscripts, which pays only if each has this many bins.
 const BINS_PER_THREAD: usize = 1 << 15;
-/// The values after which a thread looks for Ctrl-C.
-const UNWATCHED: usize = 1 << 20;
+/// The values that are sifted together, after which a thread looks for Ctrl-C.
+const SIFTED: usize = 1 << 12;
 
-pub fn run(job: &Tuned, class: Class, watch: &Watch) -> Result<()> {
-    if class == Class::Single { run_as::<f32>(job, watch) } else { run_as::<f64>(job, watch) }
+pub fn run(job: &Tuned, class: Class, size: [usize; 2], watch: &Watch) -> Result<()> {
+    if class == Class::Single {
+        run_as::<f32>(job, size, watch)
+    } else {
+        run_as::<f64>(job, size, watch)
+    }
 }
 
 /// Keeps beside a sum what its additions have rounded away.
@@ -27,23 +31,52 @@ fn add([sum, lost]: &mut [f64; 2], value: f64) {
     *sum = total;
 }
 
-fn run_as<T: Copy + Sync + Into<f64>>(job: &Tuned, watch: &Watch) -> Result<()> {
+/// The turns of the places that lie in a stretch, with no branch that random places would mispredict.
+fn sifted<'t>(places: &[u32], [first, count]: [u32; 2], turns: &'t mut [u16; SIFTED]) -> &'t [u16] {
+    let mut found = 0;
+    if places.iter().fold(false, |any, place| any | (place.wrapping_sub(first) < count)) {
+        for (turn, place) in (0..).zip(places) {
+            turns[found % SIFTED] = turn;
+            found += usize::from(place.wrapping_sub(first) < count);
+        }
+    }
+    &turns[..found]
+}
+
+fn run_as<T: Copy + Sync + Into<f64>>(
+    job: &Tuned,
+    [bins, pieces]: [usize; 2],
+    watch: &Watch,
+) -> Result<()> {
     let (places, values) = (elements::<u32>(&job.inputs[0]), elements::<T>(&job.inputs[1]));
-    let (bins, step) = (job.outputs[0].len() / 16, usize::from(values.len() > 1));
-    let stretch = bins.div_ceil(threads::count()).max(BINS_PER_THREAD);
-    threads::share(bins.div_ceil(stretch), usize::MAX, |tasks| {
-        while let Some(first) = tasks.take().map(|task| task * stretch) {
+    let (piece, step) = (places.len().div_ceil(pieces), usize::from(values.len() > 1));
+    let stretch = bins.div_ceil(threads::count().div_ceil(pieces)).max(BINS_PER_THREAD);
+    threads::share(bins.div_ceil(stretch) * pieces, usize::MAX, |tasks| {
+        let mut turns = [0; SIFTED];
+        while let Some(task) = tasks.take() {
+            let (first, own) = (task / pieces * stretch, task % pieces);
             // SAFETY: the stretch lies inside the output and belongs to one task. Any bits are doubles.
             let sums = unsafe {
-                let start = (job.outputs[0].address() as *mut [f64; 2]).add(first);
+                let start = (job.outputs[0].address() as *mut [f64; 2]).add(own * bins + first);
                 slice::from_raw_parts_mut(start, stretch.min(bins - first))
             };
             sums.fill([0.0; 2]);
-            for (round, places) in places.chunks(UNWATCHED).enumerate() {
-                for (turn, &place) in (round * UNWATCHED..).zip(places) {
-                    if let Some(sum) = sums.get_mut((place as usize).wrapping_sub(first)) {
-                        add(sum, values[turn * step].into());
+            let (end, count) = (places.len().min((own + 1) * piece), sums.len());
+            for start in (own * piece..end).step_by(SIFTED) {
+                let places = &places[start..end.min(start + SIFTED)];
+                let mut take = |turn: usize| {
+                    if let Some(sum) = sums.get_mut((places[turn] as usize).wrapping_sub(first)) {
+                        add(sum, values[(start + turn) * step].into());
                     }
+                };
+                let inside = [first as u32, count as u32];
+                if places
+                    .iter()
+                    .fold(true, |all, place| all & (place.wrapping_sub(inside[0]) < inside[1]))
+                {
+                    (0..places.len()).for_each(take);
+                } else {
+                    sifted(places, inside, &mut turns).iter().for_each(|&turn| take(turn.into()));
                 }
                 watch.check()?;
             }

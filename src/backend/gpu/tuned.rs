@@ -105,7 +105,10 @@ fn launch(tuned: &Tuned) -> Launch {
                 request: blocks(count.div_ceil(stretch), BLOCK, 8 * bins * parts),
             }
         }
-        Job::SparseProduct { .. } | Job::SparseTimesFull { .. } | Job::Totals { .. } => {
+        Job::SparseProduct { .. }
+        | Job::SparseTimesFull { .. }
+        | Job::Totals { .. }
+        | Job::Recursion { .. } => {
             unreachable!("the engine keeps them for the CPU")
         }
         Job::Solve { class, size, sides, pages } => Launch {

@@ -21,6 +21,9 @@ use crate::types::{DType, Dialect, Extents, Scalar, Shape};
 const SPREAD_BINS: usize = 1 << 16;
 /// With this many times more bins than values, sorting the values is less work.
 const SPARSE: usize = 4;
+/// The CPU shares out pieces of at least so many values, and so many for each bin.
+const SHORTEST_PIECE: usize = 1 << 16;
+const VALUES_PER_BIN: usize = 32;
 /// Sizes from the reciprocal of this up to it can be scaled exactly.
 const LARGEST: f64 = 1e18;
 
@@ -210,13 +213,15 @@ impl Engine {
     /// The CPU's way. A bin's sum and what it rounded away are read as the parts of a complex number.
     fn sum_in_order(&self, positions: &Array, values: &Array, bins: usize) -> Result<Array> {
         let (class, count) = (values.dtype().class, positions.count());
-        let pairs = self.unwritten(DType { class: Double, complex: true }, Shape::new([bins])?)?;
-        let job = Job::Totals { class, count, bins };
+        let pieces = (count / SHORTEST_PIECE.max(VALUES_PER_BIN * bins)).max(1);
+        let pairs =
+            self.unwritten(DType { class: Double, complex: true }, Shape::new([bins, pieces])?)?;
+        let job = Job::Totals { class, count, bins, pieces };
         self.run_tuned(job, &[&self.cast(positions, Uint32)?, values], &[&pairs])?;
         let sums = self.formula("accumarray", &[&pairs], |v| {
             v[0].re.unless(v[0].imag().is_finite(), v[0].re + v[0].imag()).into()
         })?;
-        let sums = self.cast(&sums, class)?;
+        let sums = self.cast(&self.total(Reduction::Sum, &sums, &1.into())?, class)?;
         self.buffer(&sums).map(|_| sums)
     }
 

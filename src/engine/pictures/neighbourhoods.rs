@@ -12,6 +12,8 @@ use crate::types::{Scalar, Shape};
 
 /// So many bytes of neighbours stay in a thread's registers.
 const MOST_HELD: usize = 200;
+/// The CPU's interpreter has no such bound, and its network is the faster for so many neighbours.
+const MOST_SORTED_ON_CPU: usize = 256;
 
 /// The chosen places of a box, of which there is at least one.
 pub struct Neighbourhood {
@@ -91,7 +93,12 @@ impl Engine {
             1,
             0..shape.extent(1),
         )?;
-        let results = if end.is_none() && count * picture.dtype().bytes().max(4) <= MOST_HELD {
+        let most = if self.gpu.is_some() {
+            MOST_HELD / picture.dtype().bytes().max(4)
+        } else {
+            MOST_SORTED_ON_CPU
+        };
+        let results = if end.is_none() && count <= most {
             self.run_program(
                 "medfilt2",
                 &[&corners, &word(height)],

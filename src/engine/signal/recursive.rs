@@ -2,6 +2,7 @@
 
 use super::zero;
 use crate::backend::Stage;
+use crate::backend::tuned::Job;
 use crate::engine::programs::for_each;
 use crate::engine::reduce::operators::stage;
 use crate::engine::{Array, Engine, Reduction};
@@ -88,9 +89,11 @@ impl Engine {
     ) -> Result<Vec<Array>> {
         let [_, below, signal] = given;
         let [length, columns] = [0, 1].map(|d| signal.shape().extent(d));
-        let is_worth_cutting = length >= SHORTEST_CUT
-            && (1..BUSY_COLUMNS[usize::from(self.gpu.is_some())]).contains(&columns);
-        if is_worth_cutting && !below.dtype().complex {
+        let are_few = (1..BUSY_COLUMNS[usize::from(self.gpu.is_some())]).contains(&columns);
+        let is_real = given.into_iter().chain(state).all(|array| !array.dtype().complex);
+        if are_few && is_real && length > 0 && self.gpu.is_none() {
+            return self.filter_in_turn(given, state);
+        } else if are_few && length >= SHORTEST_CUT && !below.dtype().complex {
             let epsilon = crate::engine::floating_type(&given).class.epsilon();
             let below: Vec<f64> = self.elements(below)?.iter().map(|tap| tap.to_f64()).collect();
             // An odd multiple of a cache line spreads the pieces over the cache.
@@ -103,6 +106,24 @@ impl Engine {
             }
         }
         self.filter_columns(given, state)
+    }
+
+    /// The CPU's own loop.
+    fn filter_in_turn(
+        &self,
+        [above, below, signal]: [&Array; 3],
+        state: Option<&Array>,
+    ) -> Result<Vec<Array>> {
+        let (shape, order) = (signal.shape(), above.count() - 1);
+        let rest = Array::zeros(signal.dtype(), shape.with_extent(0, order)?);
+        let (dtype, all) =
+            self.same_floating_type([above, below, signal, state.unwrap_or(&rest)])?;
+        let [result, last] =
+            [shape, rest.shape()].map(|shape| self.unwritten(dtype, shape.clone()));
+        let (result, last, signal) = (result?, last?, [0, 1].map(|d| shape.extent(d)));
+        let job = Job::Recursion { class: dtype.class, order, signal };
+        self.run_tuned(job, &all.iter().collect::<Vec<_>>(), &[&result, &last])?;
+        Ok([result].into_iter().chain(state.map(|_| last)).collect())
     }
 
     /// All pieces are filtered at once, each from where the one before it ended in the last round. A piece

@@ -2,9 +2,11 @@
 
 use super::union::Union;
 use super::{extents, parts};
+use crate::engine::programs::word;
+use crate::engine::statistics::count_up_to;
 use crate::engine::{Array, Engine};
 use crate::error::Result;
-use crate::types::Class::{Double, Uint32};
+use crate::types::Class::{Double, Uint32, Uint64};
 use crate::types::{Dialect, Scalar, Shape};
 
 impl Engine {
@@ -105,29 +107,38 @@ impl Engine {
         self.of_ordered(self.kept_entries(entries, &is_inside)?, matrix.shape())
     }
 
+    /// The diagonal that starts at a row and a column, as a full column.
+    pub fn full_diagonal(&self, matrix: &Array, [top, left]: [usize; 2]) -> Result<Array> {
+        let ([height, width], sparse) = (extents(matrix), parts(matrix));
+        let shape = Shape::new([height.saturating_sub(top).min(width.saturating_sub(left))])?;
+        let operands = [&Array::positions(&shape)?, &word(top), &word(left)];
+        let tables = [&sparse.starts, &sparse.columns, &sparse.values];
+        let found = self.run_program("diag", &operands, &tables, &(), |(), v, tables| {
+            let [row, column] = [v[1], v[2]].map(|start| v[0].re.wrapping_add(start.re));
+            let [first, end] =
+                [row, row.wrapping_add(1.0)].map(|at| tables[0].at(at).re.to(Uint64));
+            let column_at = |entry| tables[1].at(entry).re.to(Uint64);
+            let earlier = count_up_to(end - first, |k| column_at(first.wrapping_add(k)).lt(column));
+            let entry = first.wrapping_add(earlier);
+            let is_stored = entry.lt(end) & column_at(entry).eq(column);
+            vec![tables[2].at(entry).map(|part| part.unless(!is_stored, 0.0))]
+        });
+        Ok(found?.swap_remove(0))
+    }
+
     /// A diagonal of a matrix as a column, or a matrix with a vector on that diagonal.
     pub fn sparse_diagonal(&self, matrix: &Array, diagonal: isize) -> Result<Array> {
-        let ([height, width], [top, left]) =
-            (extents(matrix), [-diagonal, diagonal].map(|side| side.max(0) as usize));
-        if matrix.shape().is_vector() {
-            let [rows, columns, values] = self.entries(matrix);
-            let places = self.apply("plus", &[&rows, &columns])?;
-            let [rows, columns] =
-                [top, left].map(|shift| self.with_number("plus", &places, shift as f64));
-            return self.of_ordered(
-                [rows?, columns?, values],
-                &Shape::new([matrix.count().saturating_add(top + left); 2])?,
-            );
+        let [top, left] = [-diagonal, diagonal].map(|side| side.max(0) as usize);
+        if !matrix.shape().is_vector() {
+            return self.to_sparse(&self.full_diagonal(matrix, [top, left])?);
         }
-        let [rows, columns, values] =
-            self.entries(&self.sparse_band(matrix, [diagonal as f64; 2])?);
-        let (places, first) = (
-            self.apply("min", &[&rows, &columns])?,
-            Array::zeros(Uint32.into(), values.shape().clone()),
-        );
+        let [rows, columns, values] = self.entries(matrix);
+        let places = self.apply("plus", &[&rows, &columns])?;
+        let [rows, columns] =
+            [top, left].map(|shift| self.with_number("plus", &places, shift as f64));
         self.of_ordered(
-            [places, first, values],
-            &Shape::new([height.saturating_sub(top).min(width.saturating_sub(left))])?,
+            [rows?, columns?, values],
+            &Shape::new([matrix.count().saturating_add(top + left); 2])?,
         )
     }
 

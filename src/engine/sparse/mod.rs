@@ -213,8 +213,30 @@ impl Engine {
         if matrix.sparse().is_some() {
             return Ok(matrix.clone());
         }
-        let positions = self.column(&self.nonzero_places(matrix, Kept::Positions)?)?;
-        self.sparse_at(&positions, &self.take(matrix, &positions)?, matrix.shape())
+        let (shape, [height, width]) = (matrix.shape(), extents(matrix));
+        check_size(shape, 0)?;
+        if matrix.count() == 0 {
+            let none = self.column(matrix)?;
+            return self.sparse_at(&Array::positions(none.shape())?, &none, shape);
+        }
+        // The transpose has the entries row by row, so none need be sorted.
+        let is_kept = self.transpose(&self.are_nonzero(matrix)?)?;
+        self.buffer(&is_kept)?;
+        let keys = self.column(&self.find(&is_kept, Kept::Positions)?)?;
+        check_size(shape, keys.count())?;
+        let zeros = Array::zeros(Uint32.into(), keys.shape().clone());
+        let [rows, columns] = match [height, width] {
+            [_, 1] => [self.cast(&keys, Uint32)?, zeros],
+            [1, _] => [zeros, self.cast(&keys, Uint32)?],
+            _ => self.split_keys(&keys, width)?,
+        };
+        let places = if shape.is_vector() { keys } else { self.keys(&columns, &rows, height)? };
+        let entries = [rows, columns, self.take(matrix, &places)?];
+        self.evaluate(&entries)?;
+        let lengths =
+            self.cast(&self.total(Reduction::CountNonzero, &is_kept, &0.into())?, Uint32)?;
+        let ends = self.running_total(&self.reshape(&lengths, Shape::new([height])?)?)?;
+        self.of_rows(entries, self.row_starts(&ends)?, shape)
     }
 
     /// Each entry's position in column-major order.

@@ -238,7 +238,7 @@ pub(super) fn call(call: &mut Call, function: &Function, run: fn(&mut Call) -> R
         ("norm", Some(matrix)) if count <= 2 && matrix.count() > 0 => norm(call, matrix),
         ("trace", Some(matrix)) if matrix.shape().is_square() => {
             let engine = call.engine()?;
-            let [.., values] = engine.entries(&engine.sparse_band(matrix, [0.0; 2])?);
+            let values = engine.full_diagonal(matrix, [0, 0])?;
             single_on_host(engine, engine.total(Reduction::Sum, &values, &Along::All)?)
         }
         ("isequal", _)

@@ -40,3 +40,14 @@ function test_what_transforms_would_spoil_is_summed_directly()
     [x, taps] = deal(randi(9, count, 1), randi(9, length, 1));
     same(conv(warpArray(x), taps), conv(x, taps));
 end
+
+function test_many_sums_by_subscript()
+    % The CPU shares out the values if the bins are few, and else the bins.
+    for bins = [5, 70001]
+        for places = {randi(bins, 200003, 1), sort(randi(bins, 200003, 1))}
+            values = randi([-99, 99], 200003, 1);
+            same(accumarray(warpArray(places{1}), values), accumarray(places{1}, values));
+            same(accumarray(warpArray(places{1}), 1), accumarray(places{1}, 1));
+        end
+    end
+end

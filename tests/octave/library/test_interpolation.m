@@ -74,6 +74,11 @@ function test_long_recursive_filters()
     x = single([1e28 * ones(1000, 1); ones(n, 1)]);
     near(filter(0.1, [1, -0.9], warpArray(x)) ./ filter(0.1, [1, -0.9], x), ones(size(x), 'single'), 1e-5);
     same(filter(1, [1, -1], warpArray.ones(1, n)), 1:n);
+    x = randn(20000, 2);
+    for order = 3:5
+        a = poly(0.5 * cos(1:order));
+        near(filter(0:order, a, warpArray(x)), filter(0:order, a, x), 1e-13);
+    end
 end
 
 function test_convolutions()

@@ -41,6 +41,19 @@ function test_arithmetic()
                   matrices(), 16);
 end
 
+function test_diagonals_and_compression_of_every_shape()
+    for S = {sprandn(40, 60, 0.3), sprandn(60, 40, 0.02), sprandn(1, 50, 0.3), sprandn(50, 1, 0.3), sparse(0, 0), sparse(3, 0)}
+        assert(gather(warpArray.sparse(warpArray(full(S{1})))), S{1});
+    end
+    for S = {sprandn(40, 60, 0.3), sprandn(60, 40, 0.02)}
+        for k = [-39, -7, 0, 1, 39]
+            assert(gather(diag(warpArray(S{1}), k)), sparse(diag(full(S{1}), k)));
+        end
+    end
+    assert(size(diag(warpArray(speye(3)), 9)), [0, 1]);
+    raises('limit', @() warpArray.sparse(warpArray.ones(2, 2, 2)), 'two dimensions');
+end
+
 function test_sums_of_different_patterns()
     for densities = [0.5, 0.02, 0, 0.3, 1; 0.02, 0.5, 0.1, 0, 0.3]
         [A, B] = deal(sign(sprandn(37, 45, densities(1))), sign(sprandn(37, 45, densities(2))));

@@ -116,9 +116,10 @@ bool wm_wants_place(void);
 void wm_arrive(const wm_input *file, double line, bool is_matlab);
 
 /* The rest is for Octave's native value. It ships with the library, so all of this may change, with this number. */
-enum wm_revision { WM_NATIVE_REVISION = 1 };
+enum wm_revision { WM_NATIVE_REVISION = 2 };
 
-enum wm_role { WM_NO_METHOD, WM_METHOD_IN_M, WM_METHOD, WM_CREATOR };
+/* The host may lack a WM_PACKAGE_METHOD, and the user may have a function of that name. */
+enum wm_role { WM_NO_METHOD, WM_METHOD_IN_M, WM_METHOD, WM_CREATOR, WM_PACKAGE_METHOD };
 
 /* An entry of the table of functions. */
 typedef struct wm_function {

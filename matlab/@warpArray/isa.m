@@ -1,7 +1,7 @@
 function answer = isa(array, names)
     answer = strcmp(names, 'warpArray') | (strcmp(names, 'numeric') & isnumeric(array)) | ...
         (strcmp(names, 'float') & isfloat(array)) | (strcmp(names, 'integer') & isinteger(array));
-    if any(strcmp(names, 'gpuArray')) && ~isempty(which('isgpuarray'))
+    if any(strcmp(names, 'gpuArray')) && exist('isgpuarray', 'file')
         answer = answer | strcmp(names, 'gpuArray');
     end
     is_of_elements = strcmp(names, underlyingType(array));

@@ -122,15 +122,17 @@ inline Outcome attempt_as_given(const Arguments &arguments, int count) {
   return outcome;
 }
 
-// Whether the caller is of Octave's library or of a package; see is_host_code__.m.
-inline bool is_called_by_host_code() {
+// Whether a file is of Octave's library or of a package; see is_host_code__.m.
+inline bool is_host_code(const std::string &file) {
   static auto &answers = *new std::map<std::string, bool>;
-  const octave_function *caller = interpreter->get_evaluator().current_function();
-  if (!caller || !caller->is_user_code() || caller->dispatch_class() == CLASS) return false;
-  const std::string file = caller->fcn_file_name();
   const auto known = answers.find(file);
   if (known != answers.end()) return known->second;
   return answers[file] = call_m("is_host_code__", ovl(gateway(), file), 1)(0).is_true();
+}
+
+inline bool is_called_by_host_code() {
+  const octave_function *caller = interpreter->get_evaluator().current_function();
+  return caller && caller->is_user_code() && caller->dispatch_class() != CLASS && is_host_code(caller->fcn_file_name());
 }
 
 // The host's own code counts on losing an imaginary part that is all zero.

@@ -112,6 +112,15 @@ inline Answer call_entry(const Function &function, const Values &arguments, int 
   return call(function, arguments, std::max(count, 1));
 }
 
+// As unless_users_own.m, which is left every call that may be the user's.
+inline Answer call_unless_users_own(const Function &function, const Values &arguments, int count) {
+  static const Function &alone = functions.at("alone");
+  const std::string name = function.name, file = interpreter->get_load_path().find_fcn(name);
+  if (interpreter->get_symbol_table().find_cmdline_function(name).is_defined() || !interpreter->get_evaluator().lookup_autoload(name).empty()) return {};
+  if (file.empty()) return call_entry(alone, ovl(name).append(arguments), count);
+  return is_host_code(file) ? call_entry(function, arguments, count) : Answer();
+}
+
 // Brackets replace the message of an error in HORZCAT or VERTCAT. This raises it just after they stop listening.
 class Failure : public octave_base_value {
 public:
@@ -177,9 +186,10 @@ inline Answer end(Method &, const Values &arguments, int) {
 
 inline void install_table() {
   for (const auto &[name, entry] : functions) {
-    if (entry.role != WM_METHOD && entry.role != WM_CREATOR) continue;
+    if (entry.role == WM_NO_METHOD || entry.role == WM_METHOD_IN_M) continue;
     const bool joins = name == "horzcat" || name == "vertcat";
     install_method(name, [joins, &function = entry](Method &method, const Values &arguments, int count) {
+      if (function.role == WM_PACKAGE_METHOD) return call_unless_users_own(function, arguments, count);
       return joins ? join(method, function, arguments, count) : call_entry(function, arguments, count);
     });
   }

@@ -76,12 +76,13 @@ pub struct wm_plugin {
     >,
     pub finish: ::std::option::Option<unsafe extern "C" fn()>,
 }
-pub const WM_NATIVE_REVISION: wm_revision = 1;
+pub const WM_NATIVE_REVISION: wm_revision = 2;
 pub type wm_revision = ::std::os::raw::c_uint;
 pub const WM_NO_METHOD: wm_role = 0;
 pub const WM_METHOD_IN_M: wm_role = 1;
 pub const WM_METHOD: wm_role = 2;
 pub const WM_CREATOR: wm_role = 3;
+pub const WM_PACKAGE_METHOD: wm_role = 4;
 pub type wm_role = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

@@ -36,7 +36,7 @@ extern "C" fn wm_native_function(number: usize, target: &mut wm_function) -> boo
         (Home::Private | Home::Package, _) => WM_NO_METHOD,
         (_, Place::Host | Place::HostForObjects | Place::Interpreter) => WM_METHOD_IN_M,
         (_, Place::Gathered) if function.inputs != (1..=1) => WM_METHOD_IN_M,
-        _ if function.otherwise == Some(Helper::Interpreter) => WM_METHOD_IN_M,
+        _ if function.otherwise == Some(Helper::Interpreter) => WM_PACKAGE_METHOD,
         _ if PREPARED_IN_M.contains(&function.name) => WM_METHOD_IN_M,
         (Home::Creator, _) => WM_CREATOR,
         _ => WM_METHOD,

@@ -148,3 +148,24 @@ function test_a_users_function_of_the_same_name_still_runs()
     warpmex.config('Fallback', merge(getfield(warpmex.device(), 'Native'), 'error', 'quiet'));
     same(normalize(warpArray([0, 3, 4])), [0.6, 0.8]);
 end
+
+function test_a_users_function_at_the_prompt_still_runs()
+    warpmex.config('Fallback', 'quiet');
+    same(mink(warpArray([3, 1, 2]), 1), 1);
+    eval(sprintf('function y = mink(x, ~)\n  y = -x;\nend'));
+    remove = onCleanup(@() clear('-f', 'mink'));
+    same(mink(warpArray([3, 1, 2]), 1), [-3, -1, -2]);
+end
+
+function test_a_function_that_the_host_lacks_is_not_searched_for()
+    % Such a search reads the whole path again, which takes milliseconds.
+    G = warpArray(eye(2));
+    pagesvd(G);
+    profile('clear');
+    profile('on');
+    same(pagesvd(G), [1; 1]);
+    assert(~isa(G, 'gpuArray'));
+    profile('off');
+    calls = profile('info').FunctionTable;
+    assert(~any(strcmp({calls.FunctionName}, '__which__')));
+end

@@ -2,8 +2,8 @@ function was_on = compat(state)
     % WARPMEX.COMPAT  Offers MATLAB's names, so that programs written for gpuArray run.
     %   WARPMEX.COMPAT('on') adds gpuArray, gpuDevice, zeros(N, 'gpuArray') and the rest, and
     %   WARPMEX.COMPAT('off') takes them away. WAS_ON = WARPMEX.COMPAT(...) tells how it was.
-    %   WARPMEX.COMPAT('full') also changes Octave: CLASS(G) is 'gpuArray' to your code, and FIELDS
-    %   and VERLESSTHAN('matlab', ...) answer.
+    %   WARPMEX.COMPAT('full') also changes Octave: CLASS(G) is 'gpuArray' to your code, FIELDS
+    %   and VERLESSTHAN('matlab', ...) answer, and MEX builds CUDA files.
     %
     %   Example:
     %     warpmex.compat('on');

@@ -29,7 +29,7 @@ function folder = fetch(what)
         elseif strcmp(what, 'mexcuda')
             install(fullfile(root, 'mexcuda', '13'), ...
                     ['nvidia-cuda-nvcc==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-nvvm==13.0.88 ', ...
-                     'nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85']);
+                     'nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-cuda-profiler-api==13.0.85']);
         end
         fprintf('Done. If warpmex is on the CPU now, warpmex.device(''auto'') tries the GPU again.\n');
     end

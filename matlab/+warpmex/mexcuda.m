@@ -11,6 +11,7 @@ function mexcuda(varargin)
     %     -c, -ptx                        makes only an object file, or PTX, of each source
     %     -v, -silent                     shows each command, or nothing
     %     NVCCFLAGS=..., CXXFLAGS=..., CFLAGS=..., LDFLAGS=..., LINKLIBS=...    add flags
+    %     -f FILE                         is passed over, with a note: it holds MATLAB's own settings
     %     CXX=..., CC=...                 choose the compilers
     %   It needs g++, the host's mex.h, and nvcc, which WARPMEX.FETCH('mexcuda') gets.
     %

@@ -1,6 +1,7 @@
 // What a MEX file that was written for MATLAB needs in Octave.
 #pragma once
 
+#include <csignal>
 #include <cstring>
 
 #include "gpu/mxGPUArray.h"
@@ -8,6 +9,10 @@
 
 // Octave 10 refuses a MEX file without this.
 extern "C" const int __octave_mex_soversion__ = 1;
+
+// MATLAB's way to ask about Ctrl-C. It is weak, since a file that serves Octave may have its own.
+extern "C" volatile sig_atomic_t octave_interrupt_state;
+extern "C" __attribute__((weak)) bool utIsInterruptPending() { return octave_interrupt_state > 0; }
 
 WRAPPED(bool, mxIsClass, (const mxArray* array, const char* name)) {
   return REAL(mxIsClass)(array, name) || (strcmp(name, "gpuArray") == 0 && mxIsGPUArray(array));

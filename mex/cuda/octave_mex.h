@@ -26,6 +26,17 @@ typedef int int_T;
 typedef unsigned uint_T;
 typedef char char_T;
 typedef unsigned char boolean_T;
+#define CREAL_T creal_T
+typedef struct { real64_T re, im; } creal_T, creal64_T;
+typedef struct { real32_T re, im; } creal32_T;
+
+/* Headers ask for this to know that they are in a MEX file. */
+#define mex_h
+#ifdef __cplusplus
+#define EXTERN_C extern "C"
+#else
+#define EXTERN_C extern
+#endif
 
 /* Code that misses these takes its host for an old MATLAB, and defines mwSize itself. */
 #define MX_API_VER 0x08000000

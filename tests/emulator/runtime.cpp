@@ -43,6 +43,7 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* image) { return static_cast<void**>(image); }
 void __cudaRegisterFatBinaryEnd(void**) {}
+void __cudaRegisterVar(void**, char*, char*, const char*, int, size_t, int, int) {}
 void __cudaUnregisterFatBinary(void**) {}
 char __cudaInitModule(void**) { return 1; }
 void __cudaRegisterFunction(void**, const char* kernel, char*, const char* name, int, void*, void*, void*, void*, void*) { names()[kernel] = name; }

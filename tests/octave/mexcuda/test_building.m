@@ -43,6 +43,28 @@ function test_a_file_that_also_serves_old_matlabs()
     assert({text, number}, {char([99, 195, 169]), 65 - 2^48});
 end
 
+function test_an_old_build_script()
+    older = sprintf(['#include <thrust/complex.h>\n#include <cuda_profiler_api.h>\n#include "mex.h"\n#ifdef mex_h\n', ...
+                     'EXTERN_C bool utIsInterruptPending();\nlong standard();\n#endif\n__global__ void kernel(creal32_T *) {}\n']);
+    body = ['if (in && !out) cudaThreadSynchronize(), cudaThreadExit();', ...
+            'out[0] = mxCreateDoubleScalar(utIsInterruptPending() + __cplusplus / 100 * 10000 + standard() / 100);'];
+    [folder, remove] = new_folder('aged.cu', [older, gateway(body)], 'part.cpp', sprintf('long standard() { return __cplusplus; }\n'));
+    files = {[folder, '/aged.cu'], [folder, '/part.cpp'], '-cxx', '-lut', '-lmwblas', '-lmat', '-l"m"', '-lcublas_device'};
+    flags = 'CXXFLAGS=--compiler-options=-ansi,-fPIC -std=c++11 --use_fast_math -gencode=arch=compute_75,code=\\\"sm_75,compute_75\\\"';
+    contains_text(evalc('built = built_mex(files{:}, flags, ''-f'', ''mex_CUDA_glnxa64.xml'');'), 'glnxa64.xml'' is not read');
+    assert(aged(), 20172011);
+    built = built_mex(files{:}, '-output', 'newer', 'NVCCFLAGS=-std c++20');
+    assert(newer(), 20202020);
+end
+
+function test_mex_hands_over_cuda_files()
+    [folder, remove] = new_folder('handed.cu', gateway('out[0] = mxCreateDoubleScalar(3);'));
+    setenv('MEX_FOLDER', folder);
+    code = 'cd(getenv("MEX_FOLDER")); warpmex.compat("full"); mex -setup C++; assert(mex("-lcuda", "handed.cu"), 0)';
+    contains_text(in_new_octave(code, 'WARPMEX_BACKEND=cpu'), 'nothing to set up', 'Built ');
+    assert(isfile([folder, '/handed.', mexext()]));
+end
+
 function test_kernels_that_launch_kernels_and_ptx()
     kernels = sprintf('__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n');
     [folder, remove] = new_folder('nested.cu', [kernels, gateway('parent<<<1, 1>>>();')], ...
@@ -68,7 +90,7 @@ function test_errors_have_their_file_and_line()
     [folder, remove] = new_folder('device.cu', sprintf('\n__global__ void kernel() { missing(); }\n'), ...
                                   'header.cu', sprintf('#include "absent.h"\n'), 'host error.c', sprintf('\n\nint x = ;\n'), ...
                                   'unlinked.cpp', gateway('void elsewhere(); elsewhere();'), 'empty.c', '', ...
-                                  'wide.cu', char([255, 254, 47, 0]), 'notes.txt', '');
+                                  'wide.cu', char([255, 254, 47, 0]), 'notes.txt', '', 'bound.cu', 'texture<float, 2> t;');
     build = @(name, varargin) @() no_output(@() warpmex.mexcuda([folder, '/', name], '-outdir', folder, varargin{:}));
     raises('compile', build('device.cu'), 'in device.cu, line 2', '"missing"', '{ missing(); }', 'lastlog');
     contains_text(warpmex.lastlog(), 'nvcc', '1 error detected');
@@ -77,6 +99,7 @@ function test_errors_have_their_file_and_line()
     raises('compile', build('unlinked.cpp'), 'undefined reference', 'elsewhere');
     raises('compile', build('empty.c'), 'no file defines void mexFunction');
     raises('compile', build('wide.cu'), 'UTF-16');
+    raises('compile', build('bound.cu'), 'texture objects');
     raises('compile', build('device.cu', '-ptx', 'NVCCFLAGS=--no-such-flag'), '--no-such-flag');
     raises('argument', build('absent.cu'), 'there is no file');
     raises('argument', build('notes.txt'), '.cu, .cpp');

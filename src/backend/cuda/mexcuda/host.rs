@@ -78,7 +78,8 @@ impl Host {
 
     /// With these the linker can tell a missing function, which would else show only at the first call.
     pub(super) fn libraries(&self) -> impl Iterator<Item = PathBuf> {
-        let functions = [c"mxGetData", c"mexPrintf", c"utIsInterruptPending"];
+        let functions =
+            [c"mxGetData", c"mexPrintf", c"utIsInterruptPending", c"octave_interrupt_state"];
         functions.into_iter().filter_map(home_of)
     }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use self::host::Host;
-use self::options::{Language, Options, Product};
+use self::options::{Language, Options, Product, for_nvcc};
 use self::toolkit::{Card, Toolkit};
 use super::driver::{Context, version_text};
 use crate::error::{Error, Result, error, fail, quoted};
@@ -18,11 +18,16 @@ use crate::runtime::console;
 
 const USERS_FUNCTION: &str = "warpmex_users_function";
 /// Linked if they are used, as MATLAB has them at hand.
-const NVIDIAS: [&str; 7] =
-    ["cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse", "nvrtc"];
+const NVIDIAS: [&str; 8] =
+    ["cublas", "cublasLt", "cufft", "cufftw", "curand", "cusolver", "cusparse", "nvrtc"];
 /// What the host, the guard or the static run time stands in for.
 const REPLACED: [&str; 8] =
     ["cudart", "cudart_static", "cudadevrt", "mwgpu", "gpu", "mx", "mex", "ut"];
+/// Scripts name these whether or not the code uses them, so they are linked only if they are there.
+const OPTIONAL: [&str; 6] = ["cuda", "culibos", "cublas_device", "mwblas", "mwlapack", "mat"];
+/// Old names that CUDA 13 has dropped.
+const RENAMED: [&str; 2] =
+    ["-DcudaThreadSynchronize=cudaDeviceSynchronize", "-DcudaThreadExit=cudaDeviceReset"];
 
 const SUPPORT: [(&str, &str); 8] = [
     ("include/gpu/mxGPUArray.h", include_str!("../../../../include/gpu/mxGPUArray.h")),
@@ -122,7 +127,8 @@ impl Build<'_> {
         let options = &self.options;
         let level = if options.is_optimised { ["-O2", "-fwrapv"] } else { ["-O0", "-fwrapv"] };
         let debug = if options.is_debug { ["-g", "-DMEX_DEBUG"] } else { ["-g0", "-DNDEBUG"] };
-        let mut flags = [level, debug].concat().into_iter().map(String::from).collect::<Vec<_>>();
+        let mut flags =
+            [level, debug, RENAMED].concat().into_iter().map(String::from).collect::<Vec<_>>();
         flags.push(format!("-DmexFunction={USERS_FUNCTION}"));
         [&flags, &options.preprocessor, &self.common_flags(), own].concat()
     }
@@ -162,6 +168,7 @@ impl Build<'_> {
         command
             .args(["-Xcompiler=@flags", "--threads=0", &format!("{unit}.cu")])
             .args(options.is_relocatable.then_some("-rdc=true"))
+            .args(options.cuda_standard().as_deref().map(for_nvcc).transpose()?)
             .args(&options.nvcc_flags);
         Ok(command)
     }
@@ -188,7 +195,11 @@ impl Build<'_> {
                 Command::new(options.c_compiler.as_deref().unwrap_or("gcc")),
                 &options.c_flags,
             ),
-            _ => host_command(self.cpp_compiler(), &options.cpp_flags),
+            _ => {
+                let mut compiler = self.cpp_compiler();
+                compiler.args(options.standard.iter().map(|standard| format!("-std={standard}")));
+                host_command(compiler, &options.cpp_flags)
+            }
         };
         command.args([
             if options.product == Product::Ptx { "-ptx" } else { "-c" },
@@ -209,7 +220,7 @@ impl Build<'_> {
         [guard].into_iter().chain(version).collect()
     }
 
-    /// Whether a library that the user names is linked anyway. Wheels have no static ones, nor their helper.
+    /// Whether a library that the user names is linked anyway. Wheels have no static ones.
     fn supplies(&self, name: &str) -> bool {
         let shared = name.strip_suffix("_static").unwrap_or(name);
         REPLACED.contains(&name)
@@ -217,7 +228,18 @@ impl Build<'_> {
                 .iter()
                 .zip(&self.libraries)
                 .any(|(own, file)| *own == shared && file.is_some())
-            || (name == "culibos" && self.toolkit.folders(&["lib*/libculibos.a"]).is_empty())
+    }
+
+    /// The linker's option for a library that the user names, if it needs one.
+    fn library_option(&self, name: &str, searched: &[&Path]) -> Option<String> {
+        let is_in = |folder: &&Path| {
+            ["so", "a"].iter().any(|kind| folder.join(format!("lib{name}.{kind}")).is_file())
+        };
+        if OPTIONAL.contains(&name) && !searched.iter().any(is_in) {
+            // A driver may have its library only under a name with a version.
+            return (name == "cuda" && self.card.is_some()).then(|| "-l:libcuda.so.1".into());
+        }
+        (!self.supplies(name)).then(|| format!("-l{name}"))
     }
 
     fn link_command(&self, objects: &[PathBuf]) -> Result<Command> {
@@ -244,14 +266,18 @@ impl Build<'_> {
             command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(folder);
         }
         let own = self.toolkit.folders(&["lib64", "lib", "lib*/stubs"]);
+        let hosts: Vec<PathBuf> = self.host.libraries().collect();
         let searched =
             options.library_folders.iter().chain(&own).map(PathBuf::as_path).chain(homes);
-        for folder in searched {
+        let searched: Vec<&Path> =
+            searched.chain(hosts.iter().filter_map(|file| file.parent())).collect();
+        for folder in &searched {
             command.arg("-L").arg(folder);
         }
-        let named = options.libraries.iter().filter(|name| !self.supplies(name));
-        command.args(named.map(|name| format!("-l{name}"))).args(&options.link_flags);
-        command.arg("-Wl,--as-needed").args(found).args(self.host.libraries());
+        let named =
+            options.libraries.iter().filter_map(|name| self.library_option(name, &searched));
+        command.args(named).args(&options.link_flags);
+        command.arg("-Wl,--as-needed").args(found).args(&hosts);
         command.args(["-lcudadevrt", "-lcudart_static", "-lrt", "-ldl"]);
         Ok(command)
     }

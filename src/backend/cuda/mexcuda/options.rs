@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Result, error, fail, quoted};
+use crate::runtime::console;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Product {
@@ -38,6 +39,8 @@ pub struct Options {
     pub c_flags: Vec<String>,
     pub cpp_flags: Vec<String>,
     pub nvcc_flags: Vec<String>,
+    /// The C++ standard, such as `c++11` or `gnu++20`.
+    pub standard: Option<String>,
     /// Each of nvcc's options that names cards, with its value.
     pub cards: Vec<String>,
     pub link_flags: Vec<String>,
@@ -63,7 +66,7 @@ fn whole_path(text: &str) -> Result<PathBuf> {
 }
 
 /// nvcc starts its own tools through a shell, so it is given nothing that one would act on.
-fn for_nvcc(word: &str) -> Result<String> {
+pub fn for_nvcc(word: &str) -> Result<String> {
     if !word.chars().all(|c| c.is_alphanumeric() || " _=,.+/:@%-".contains(c)) {
         fail!(Argument, "nvcc would pass {} to a shell. Give it in CXXFLAGS.", quoted(word));
     }
@@ -105,6 +108,14 @@ impl Options {
             "-dynamic" => self.is_relocatable = true,
             "-ptx" => self.product = Product::Ptx,
             "-c" => self.product = Product::Objects,
+            // The C++ compiler links every file.
+            "-cxx" => {}
+            "-f" => {
+                let file = quoted(&value_of(argument, rest)?);
+                console::print(&format!(
+                    "{file} is not read: warpmex finds the compilers itself.\n"
+                ));
+            }
             "-compatibleArrayDims" => {
                 fail!(Unsupported, "'-compatibleArrayDims' is not supported: mwSize has 64 bits.")
             }
@@ -130,7 +141,7 @@ impl Options {
         match letter {
             "-I" => self.preprocessor.push(format!("-I{}", whole_path(&value)?.display())),
             "-L" => self.library_folders.push(whole_path(&value)?),
-            "-l" => self.libraries.push(value),
+            "-l" => self.libraries.push(unquoted(&value).into()),
             _ => self.preprocessor.push(format!("{letter}{value}")),
         }
         Ok(true)
@@ -145,13 +156,23 @@ impl Options {
             "CC" => self.c_compiler = Some(unquoted(value).into()),
             "CXX" | "GCC" => self.cpp_compiler = Some(for_nvcc(unquoted(value))?),
             "CFLAGS" | "COPTIMFLAGS" | "CDEBUGFLAGS" => self.c_flags.extend(rest),
-            "CXXFLAGS" | "CXXOPTIMFLAGS" | "CXXDEBUGFLAGS" => self.cpp_flags.extend(rest),
-            "NVCCFLAGS" | "NVCC_FLAGS" => {
+            // MATLAB hands these to nvcc, so scripts put its options there.
+            "CXXFLAGS" | "CXXOPTIMFLAGS" | "CXXDEBUGFLAGS" => {
                 while let Some(word) = rest.next() {
-                    self.take_nvcc_flag(&word, rest)?;
+                    if !self.take_nvcc_option(&word, rest)? {
+                        self.add_cpp_flag(&word);
+                    }
                 }
             }
-            "LDFLAGS" | "LDOPTIMFLAGS" | "LINKLIBS" | "DEFINES" | "INCLUDE" => {
+            "NVCCFLAGS" | "NVCC_FLAGS" => {
+                while let Some(word) = rest.next() {
+                    if !self.take_nvcc_option(&word, rest)? && !self.take_common(&word, rest)? {
+                        self.nvcc_flags.push(for_nvcc(&word)?);
+                    }
+                }
+            }
+            "LDFLAGS" | "LDOPTIMFLAGS" | "LDDEBUGFLAGS" | "LINKLIBS" | "CXXLIBS" | "DEFINES"
+            | "INCLUDE" => {
                 while let Some(word) = rest.next() {
                     if !self.take_common(&word, rest)? {
                         self.link_flags.push(word);
@@ -165,24 +186,40 @@ impl Options {
         Ok(())
     }
 
-    fn take_nvcc_flag(&mut self, word: &str, rest: Words) -> Result<()> {
+    fn add_cpp_flag(&mut self, flag: &str) {
+        match flag.strip_prefix("-std=").or((flag == "-ansi").then_some("c++98")) {
+            Some(standard) => self.standard = Some(standard.into()),
+            None => self.cpp_flags.push(flag.into()),
+        }
+    }
+
+    /// Takes an option that is nvcc's own, and tells whether it was one.
+    fn take_nvcc_option(&mut self, word: &str, rest: Words) -> Result<bool> {
         let (name, attached) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
         let mut value = || attached.map_or_else(|| value_of(name, rest), |text| Ok(text.into()));
         match name.trim_start_matches('-') {
             "arch" | "gpu-architecture" | "code" | "gpu-code" | "gencode" | "generate-code" => {
-                self.cards.push(format!("{name}={}", value()?))
+                self.cards.push(format!("{name}={}", value()?.replace(r#"\""#, "\"")))
             }
             "Xcompiler" | "compiler-options" => {
                 let flags = value()?;
                 let flags = flags.split([',', ' ']).filter(|flag| !flag.is_empty());
-                self.cpp_flags.extend(flags.map(String::from));
+                flags.for_each(|flag| self.add_cpp_flag(flag));
             }
+            "std" => self.standard = Some(value()?),
             "rdc" | "relocatable-device-code" => self.is_relocatable = value()? == "true",
-            "lineinfo" => self.nvcc_flags.push(word.into()),
-            _ if self.take_common(word, rest)? => {}
-            _ => self.nvcc_flags.push(for_nvcc(word)?),
+            "lineinfo" | "use_fast_math" | "expt-relaxed-constexpr" | "expt-extended-lambda" => {
+                self.nvcc_flags.push(for_nvcc(word)?)
+            }
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
+    }
+
+    /// nvcc's option for the standard. It keeps its own C++17 in place of an older one, which Thrust refuses.
+    pub fn cuda_standard(&self) -> Option<String> {
+        let year = self.standard.as_deref()?.split_once("++2")?.1;
+        Some(format!("-std=c++2{}", year.replace('a', "0")))
     }
 
     fn add_files(&mut self, argument: &str) -> Result<()> {

@@ -54,6 +54,10 @@ fn advice(problem: &str) -> &'static str {
     let is_missing = problem.contains("No such file") || problem.contains("undefined reference");
     if is_missing && libraries.iter().any(|name| problem.contains(name)) {
         "warpmex.fetch('all') gets NVIDIA's libraries and their headers.\n"
+    } else if problem.contains("texture is not a template") {
+        "CUDA 12 dropped texture references. Use texture objects, or name CUDA 11's nvcc in MW_NVCC_PATH.\n"
+    } else if problem.contains("multiple definition of `mexFunction'") {
+        "Give the source that has mexFunction, or an object file that warpmex.mexcuda('-c', ...) made of it.\n"
     } else {
         ""
     }

@@ -1,7 +1,7 @@
 function varargout = declined__(~, words, name, varargin)
     % DECLINED__  Private: finishes a call that the library has left to the host, with WORDS -1, or to the interpreter.
     if words == -1
-        [varargout{1:nargout}] = on_host(regexprep(name, '^warpArray\.', ''), varargin{:});
+        [varargout{1:nargout}] = on_host(hosts_function(name, varargin), varargin{:});
         return
     end
     switch name
@@ -35,6 +35,26 @@ function varargout = declined__(~, words, name, varargin)
         otherwise
             [varargout{1:nargout}] = builtin(name, varargin{:});
     end
+end
+
+function f = hosts_function(name, values)
+    if strcmp(name, 'subsref')
+        f = @(array, varargin) array(varargin{:});
+    elseif ~strcmp(name, 'subsasgn')
+        f = regexprep(name, '^warpArray\.', '');
+    elseif isa(values{end}, 'double') && isequal(size(values{end}), [0, 0])
+        f = @deleted;
+    else
+        f = @assigned;
+    end
+end
+
+function array = assigned(array, varargin)
+    array(varargin{1:end - 1}) = varargin{end};
+end
+
+function array = deleted(array, varargin)
+    array(varargin{1:end - 1}) = [];
 end
 
 function value = uploaded_if_sparse(value)

@@ -3,8 +3,10 @@ function result = subsref(array, index)
     if index(1).type(1) == '('
         subscripts = subscripts_of(index(1).subs);
         [result, words] = warpmex('subsref', array(1).handle, subscripts{:});
-        if words
+        if words > 0
             result = warpArray('handle', result, words);
+        elseif words
+            result = declined__(warpArray(), words, 'subsref', array, index(1).subs{:});
         end
     elseif strcmp(index(1).type, '.') && isempty(array)
         used = 1 + (numel(index) > 1 && strcmp(index(2).type, '()'));

@@ -54,9 +54,18 @@ inline octave_value Native::handle_row() const {
   return row;
 }
 
+// A function in M takes a colon only as text.
+inline Values with_subscripts(const Native &array, const Values &subscripts) {
+  Values arguments = ovl(borrowed(array)).append(subscripts);
+  for (int k = 1; k < arguments.length(); k++)
+    if (arguments(k).is_magic_colon()) arguments(k) = ":";
+  return arguments;
+}
+
 inline octave_value Native::do_index_op(const Values &subscripts, bool) {
   static const Function &function = functions.at("subsref");
-  return result(Arguments(function, 1 + subscripts.length()).add(*this).add(subscripts));
+  const Outcome outcome = attempt(Arguments(function, 1 + subscripts.length()).add(*this).add(subscripts), 1);
+  return outcome.refusal ? finish_declined(outcome.refusal, "subsref", with_subscripts(*this, subscripts), 1)(0) : outcome.first();
 }
 
 inline Values Native::subsref(const std::string &type, const Index &index, int count) {
@@ -80,7 +89,9 @@ inline octave_value Native::subsasgn(const std::string &type, const Index &index
   else if (values.is_double_type() && values.is_zero_by_zero()) operand = call("warpArray", ovl(values));
   // Octave has just cloned this value if it was shared, and clones share what they hold.
   Arguments arguments(held.use_count() == 1 ? replacing : copying, 2 + subscripts.length());
-  return result(arguments.add(*this).add(subscripts).add(operand.get_rep()));
+  const Outcome outcome = attempt(arguments.add(*this).add(subscripts).add(operand.get_rep()), 1);
+  if (!outcome.refusal) return outcome.first();
+  return finish_declined(outcome.refusal, "subsasgn", with_subscripts(*this, subscripts).append(operand), 1)(0);
 }
 
 inline octave_value Native::as_object() const {

@@ -95,6 +95,8 @@ struct Outcome {
   octave_value array;
   std::optional<Values> others;
   double refusal = 0;
+
+  octave_value first() const { return others ? (*others)(0) : array; }
 };
 
 inline Outcome attempt_as_given(const Arguments &arguments, int count) {
@@ -148,12 +150,6 @@ inline Outcome attempt(const Arguments &arguments, int count) {
   if (!outcome.others) narrow_for_host_code(arguments.function, outcome.array);
   else for (int k = 0; k < count; k++) narrow_for_host_code(arguments.function, (*outcome.others)(k));
   return outcome;
-}
-
-// For a function that never declines.
-inline octave_value result(const Arguments &arguments) {
-  const Outcome outcome = attempt(arguments, 1);
-  return outcome.others ? (*outcome.others)(0) : outcome.array;
 }
 
 inline Values call(const Function &function, const Values &arguments, int count) {

@@ -11,18 +11,21 @@ namespace warp {
 // It goes straight to the library, unless its method has something to sort out.
 class Operator {
 public:
-  explicit Operator(const char *name) : m_function(functions.at(name)), m_method(method_named(name)) {}
+  explicit Operator(const char *name)
+      : m_function(functions.at(name)), m_method(method_named(name)), m_keeps_zeros(words("plus minus times mtimes").count(name)) {}
 
   template <typename... Operands> octave_value operator()(const Operands &...operands) const {
     if (!m_method || m_method->is_overridden() || ((is_foreign(operands) || operands.iscell()) || ...))
       return call_m(m_function.name, ovl(borrowed(operands)...), 1)(0);
+    if constexpr (sizeof...(operands) == 2)
+      if (m_keeps_zeros && (is_structured(operands) || ...) && (is_sparse_on_device(operands) || ...)) return (*this)(compressed(operands).get_rep()...);
     Arguments arguments(m_function, sizeof...(operands));
     (arguments.add(operands), ...);
     const Outcome outcome = attempt(arguments, 1);
     if constexpr (sizeof...(operands) == 2)
       if (outcome.refusal && outcome.refusal != FOR_THE_HOST && (operands.issparse() || ...)) return (*this)(kept_on_device(operands).get_rep()...);
     if (outcome.refusal) return finish_declined(outcome.refusal, m_function.name, ovl(borrowed(operands)...), 1)(0);
-    return outcome.others ? (*outcome.others)(0) : outcome.array;
+    return outcome.first();
   }
 
 private:
@@ -33,6 +36,7 @@ private:
 
   const Function &m_function;
   Method *const m_method;
+  const bool m_keeps_zeros;
 };
 
 template <octave_value::unary_op op> void install_unary(const char *name) {

@@ -24,4 +24,13 @@ inline octave_value kept_on_device(const octave_base_value &value) {
   return kept.front().second;
 }
 
+// EYE(N) and DIAG(V) store no zeros, and with a sparse matrix they give a sparse one.
+inline bool is_structured(const octave_base_value &value) { return (value.is_diag_matrix() || value.is_perm_matrix()) && value.is_double_type(); }
+
+inline bool is_sparse_on_device(const octave_base_value &value) { return native(value) && call("issparse", ovl(borrowed(value))).is_true(); }
+
+inline octave_value compressed(const octave_base_value &value) {
+  return is_structured(value) ? call(CLASS.c_str(), call_m("sparse", ovl(borrowed(value)), 1)) : borrowed(value);
+}
+
 } // namespace warp

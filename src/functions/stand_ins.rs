@@ -14,7 +14,7 @@ const EXACT: &str = "plus minus times rdivide ldivide mtimes mrdivide mldivide u
     subsref subsasgn replace horzcat vertcat cat reshape repmat";
 /// Their results differ by rounding alone. Others may have the host's quirks, as `angle(NaN)` and `diag` do.
 const ROUNDED: &str = "power mpower exp expm1 log log2 log10 log1p sin cos tan sinh cosh tanh asin acos atan \
-    atan2 hypot cbrt erf erfc gamma sum prod mean dot norm";
+    atan2 hypot cbrt erf erfc gamma sum prod mean dot norm det";
 /// They make a last bit into a whole step.
 const STEPPING: &str = "floor ceil round fix sign mod rem";
 /// The host takes more arguments for these than the device does.

@@ -1,11 +1,13 @@
 //! Elementwise operations, parts and sums of sparse matrices.
 
+use std::ops::Range;
+
 use super::union::Union;
 use super::{extents, parts};
 use crate::engine::programs::word;
 use crate::engine::statistics::count_up_to;
 use crate::engine::{Array, Engine};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::types::Class::{Double, Uint32, Uint64};
 use crate::types::{Dialect, Scalar, Shape};
 
@@ -105,6 +107,29 @@ impl Engine {
             (diagonal.ge(v[2].re) & diagonal.le(v[3].re)).into()
         })?;
         self.of_ordered(self.kept_entries(entries, &is_inside)?, matrix.shape())
+    }
+
+    /// Neighbouring rows or columns, which lie inside the matrix.
+    pub fn sparse_part(&self, matrix: &Array, d: usize, places: Range<usize>) -> Result<Array> {
+        let (mut entries, first) = (self.entries(matrix), word(places.start));
+        if d == 0 {
+            let start_of =
+                |row| Ok::<_, Error>(self.element(&parts(matrix).starts, row)?.bits[0] as usize);
+            let stored = start_of(places.start)?..start_of(places.end)?;
+            let [rows, columns, values] = entries.map(|list| self.part(&list, 0, stored.clone()));
+            entries = [rows?, columns?, values?];
+        } else {
+            let bounds = [&entries[1], &first, &word(places.end)];
+            let is_inside = self.formula("subsref", &bounds, |v| {
+                let column = v[0].re.to(Uint64);
+                (column.ge(v[1].re) & column.lt(v[2].re)).into()
+            })?;
+            entries = self.kept_entries(entries, &is_inside)?;
+        }
+        entries[d] = self.formula("subsref", &[&entries[d], &first], |v| {
+            (v[0].re.to(Uint64) - v[1].re).to(Uint32).into()
+        })?;
+        self.of_ordered(entries, &matrix.shape().with_extent(d, places.len())?)
     }
 
     /// The diagonal that starts at a row and a column, as a full column.

@@ -163,6 +163,10 @@ pub fn code(host: Dialect, function: &Function) -> Code {
         (_, Place::Query | Place::Gathered) if function.inputs == (1..=1) => {
             code("answer = NAME(a)", "answer = warpmex('NAME', a(1).handle);")
         }
+        // In `[a, b] = NAME(G){:}`, Octave asks the function itself for two results.
+        (_, Place::Gathered) if name.ends_with("2cell") => {
+            code(any, "values = gathered(varargin);\n    varargout = {NAME(values{:})};")
+        }
         (_, Place::Gathered) => {
             code(any, "values = gathered(varargin);\n    [varargout{1:nargout}] = NAME(values{:});")
         }

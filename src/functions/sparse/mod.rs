@@ -26,6 +26,14 @@ pub(super) fn is_among(values: &[Value]) -> bool {
     values.iter().any(|value| matches!(value, Value::Device(array) if array.sparse().is_some()))
 }
 
+/// Whether it is a sparse matrix with far more zeros than are worth storing. `on_host.m` has the same rule.
+fn is_vast(value: &Value) -> bool {
+    let Value::Device(matrix) = value else { return false };
+    let is_mostly_empty = |stored: &Array| matrix.count() > (8 * stored.count()).max(1 << 24);
+    matrix.sparse().is_some_and(|sparse| is_mostly_empty(&sparse.values))
+        && !matrix.shape().is_vector()
+}
+
 /// `declined__.m` uploads the host's sparse operands, and calls again.
 pub(super) fn upload_first<T>() -> Result<T> {
     decline(Helper::Interpreter, "for a sparse matrix on the host")
@@ -248,11 +256,11 @@ pub(super) fn call(call: &mut Call, function: &Function, run: fn(&mut Call) -> R
         }
         ("find", Some(matrix)) if count == 1 => parts::find(call, matrix),
         ("tril" | "triu" | "diag", Some(matrix)) if count <= 2 => parts::by_diagonals(call, matrix),
+        ("subsref", Some(_)) if count == 2 && is_vast(&call.arguments[0]) => {
+            decline(Helper::Host, "for one subscript of a large sparse matrix")
+        }
         ("subsref", Some(_)) => run_on_full(call, 1, parts::index),
-        ("subsasgn" | "replace", _) => fail!(
-            Unsupported,
-            "a sparse warpArray cannot be assigned to. Use warpArray.sparse, full or gather."
-        ),
+        ("subsasgn" | "replace", _) => decline(Helper::Host, "for a sparse matrix"),
         _ if function.home == Home::Private
             || function.name.ends_with("__")
             || function.name == "arrayfun" =>

@@ -1,7 +1,7 @@
 //! Finding and indexing in sparse matrices.
 
-use crate::engine::{Array, Engine};
-use crate::error::{Result, fail};
+use crate::engine::{Array, Engine, Subscript};
+use crate::error::{Helper, Result, decline};
 use crate::functions::indexing::subscripts;
 use crate::functions::reply::device;
 use crate::functions::{Call, Replies, Reply};
@@ -44,26 +44,34 @@ fn picking(engine: &Engine, indices: &Array, extent: usize) -> Result<Array> {
     engine.sparse(&entries, Some([indices.count(), extent]))
 }
 
+/// The rows or columns of one subscript.
+fn picked_along(engine: &Engine, matrix: &Array, d: usize, subscript: &Subscript) -> Result<Array> {
+    let extent = matrix.shape().extent(d);
+    match *subscript {
+        Subscript::All => Ok(matrix.clone()),
+        Subscript::Range { first, step: 1, ref shape } if first + shape.count() <= extent => {
+            engine.sparse_part(matrix, d, first..first + shape.count())
+        }
+        _ => {
+            let all = engine.counted_from_one(&Array::positions(&Shape::new([extent])?)?)?;
+            let picker =
+                picking(engine, &engine.index(&all, std::slice::from_ref(subscript))?, extent)?;
+            if d == 0 {
+                engine.sparse_product(&picker, matrix)
+            } else {
+                engine.sparse_product(matrix, &engine.sparse_transpose(&picker)?)
+            }
+        }
+    }
+}
+
 pub(super) fn index(call: &mut Call) -> Replies {
     let matrix = &call.array(0)?;
     let (subscripts, engine) = (subscripts(call, call.given())?, call.engine()?);
     let picked = match &subscripts[..] {
         [] => matrix.clone(),
-        [down, across] => [down, across].into_iter().enumerate().try_fold(
-            matrix.clone(),
-            |picked, (d, subscript)| {
-                let extent = matrix.shape().extent(d);
-                let all = engine.counted_from_one(&Array::positions(&Shape::new([extent])?)?)?;
-                let picker =
-                    picking(engine, &engine.index(&all, std::slice::from_ref(subscript))?, extent)?;
-                if d == 0 {
-                    engine.sparse_product(&picker, &picked)
-                } else {
-                    engine.sparse_product(&picked, &engine.sparse_transpose(&picker)?)
-                }
-            },
-        )?,
-        [crate::engine::Subscript::All] => {
+        [down, across] => picked_along(engine, &picked_along(engine, matrix, 0, down)?, 1, across)?,
+        [Subscript::All] => {
             let [.., values] = engine.entries(matrix);
             engine.sparse_at(
                 &engine.entry_positions(matrix)?,
@@ -71,16 +79,10 @@ pub(super) fn index(call: &mut Call) -> Replies {
                 &Shape::new([matrix.count()])?,
             )?
         }
-        _ if matrix.shape().is_vector() => {
-            engine.to_sparse(&engine.index(&engine.full(matrix)?, &subscripts)?)?
-        }
-        _ => fail!(
-            Unsupported,
-            "a sparse warpArray takes two subscripts, or a colon. Index full(S) or gather(S)."
-        ),
+        [_] => engine.to_sparse(&engine.index(&engine.full(matrix)?, &subscripts)?)?,
+        _ => return decline(Helper::Host, "for over two subscripts of a sparse matrix"),
     };
     let picked = engine.apply_to_sparse(matrix.dtype().class.name(), &[picked])?;
-    let is_number =
-        !subscripts.is_empty() && subscripts.iter().all(crate::engine::Subscript::is_single_number);
+    let is_number = !subscripts.is_empty() && subscripts.iter().all(Subscript::is_single_number);
     Ok(vec![if is_number { Reply::Host(engine.full(&picked)?) } else { Reply::Device(picked) }])
 }

@@ -122,6 +122,39 @@ function test_triangular_systems()
     stays_sparse({'y = (x + x'') \ ones(30, 1)', 'y = [x; x]', 'y = max(x)', 'y = x^2', 'y = kron(x, [1, 2])'}, {L});
 end
 
+function test_blocks_of_rows_and_columns()
+    stays_sparse({'y = x(2:3, :)', 'y = x(:, 2:end)', 'y = x(3, 2:3)', 'y = x(end, :)', 'y = x(2:1, :)', 'y = x(:, 4:3)', ...
+                  'y = x(3:-1:1, 1:2:3)', 'y = x(:, :)', 'y = x([2, 5; 7, 1])', 'y = x(x ~= 0)', 'y = x(2:3, :) * x'''}, ...
+                 matrices());
+    G = warpArray(speye(3));
+    raises('index', @() G(2:4, :));
+    raises('index', @() G(:, 4));
+    raises('index', @() G(10));
+end
+
+function test_assignment_and_long_columns_fall_back()
+    warpmex.config('Fallback', 'quiet');
+    stays_sparse({'y = x; y(2, 3) = true', 'y = x; y(:, 2) = x(:, 1)', 'y = x; y(2, :) = []', 'y = x; y(end + 2, 1) = true', ...
+                  'y = x; y(x ~= 0) = false', 'y = x; y([], []) = full(x([], []))'}, matrices());
+    G = warpArray(2 * speye(1e5));
+    assert(issymmetric(G) && full(sum(G(:))) == 2e5 && G(1e5 + 2) == 2);
+    G(1, 2) = 3;
+    assert(isa(G, 'warpArray') && ~issymmetric(G));
+    G(1:5e4, 3) = 7;
+    assert(nnz(G), 15e4);
+end
+
+function test_the_hosts_diagonal_matrices_keep_it_sparse()
+    if getfield(warpmex.device(), 'Native')
+        % Octave 7's own sum overruns its memory if the matrix is not square.
+        stays_sparse({'y = x(1:3, 1:3) - 2 * eye(3)', 'y = diag(1:rows(x)) * x', 'y = x * diag(1i * (1:columns(x)))', ...
+                      'y = eye(rows(x))(end:-1:1, :) * x', 'y = x .* eye(size(x))'}, matrices());
+        assert(nnz(warpArray(speye(1e6)) - eye(1e6)), 0);
+    else
+        same(warpArray(speye(2)) + eye(2), [2, 0; 0, 2]);
+    end
+end
+
 function test_what_takes_no_sparse_matrix_says_so()
     G = warpmex.wait(warpArray(speye(3)));
     raises('unsupported', @() subsasgn(G, substruct('()', {1}), 2), 'sparse');

@@ -1,5 +1,5 @@
-//! Work that has a hand-written kernel. Binning and solving have one only on a GPU, and totals, recursion
-//! and sparse products only on the CPU. Elsewhere the engine has another way.
+//! Work that has a hand-written kernel. Binning, selection and solving have one only on a GPU, and totals,
+//! recursion and products of two sparse matrices only on the CPU. Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -34,6 +34,9 @@ pub enum Job {
     },
     /// From values to each column's in order, and perhaps their rows as `uint16`, from 0.
     Sort { class: Class, length: usize, columns: usize, descending: bool },
+    /// From values, and `ranks` of `uint32` from 0 for each column, to the values of those ranks and of the next.
+    /// NaN comes last, and the last has no next.
+    Selection { class: Class, length: usize, columns: usize, ranks: usize },
     /// From a logical mask to `uint32` counts of its true elements, for each block and for each stretch.
     Count { length: usize },
     /// From the mask, those counts and perhaps a source, to what is kept for each true element.
@@ -52,8 +55,9 @@ pub enum Job {
     /// From two sparse matrices' starts, columns and doubles to the length of each row of their product.
     /// Given the product's starts too, to its rows, columns and values.
     SparseProduct { result: [usize; 2] },
-    /// From the starts, columns and doubles of a matrix of this size, and a full one, to their product.
-    SparseTimesFull { left: [usize; 2] },
+    /// From the starts, columns and real values of a matrix of this size, and a full one, to their product.
+    /// The CPU takes only doubles.
+    SparseTimesFull { class: Class, left: [usize; 2], sides: usize },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +82,7 @@ impl Tuned {
     pub fn name(&self) -> &'static str {
         match self.job {
             Job::Convolution { .. } => "conv",
-            Job::Sort { .. } => "sort",
+            Job::Sort { .. } | Job::Selection { .. } => "sort",
             Job::Count { .. } | Job::Compaction { .. } => "find",
             Job::Binning { .. } | Job::Totals { .. } => "accumarray",
             Job::Recursion { .. } => "filter",
@@ -95,11 +99,13 @@ impl Tuned {
                 results.saturating_mul(taps * class.bytes() / 2 + 64)
             }
             Job::Sort { length, columns, .. } => length * columns * 1024,
+            Job::Selection { length, columns, ranks, .. } => length * columns * ranks * 512,
             Job::Count { length } | Job::Compaction { length, .. } => length * 64,
             Job::Binning { count, .. } | Job::Totals { count, .. } => count * 128,
             Job::Recursion { order, signal, .. } => signal[0] * signal[1] * order * 64,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
-            Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => self.inputs[2].len() * 64,
+            Job::SparseProduct { .. } => self.inputs[2].len() * 64,
+            Job::SparseTimesFull { sides, .. } => self.inputs[2].len().saturating_mul(16 * sides),
         }
     }
 
@@ -114,6 +120,11 @@ impl Tuned {
                 assert!(length <= LONGEST_SORTED);
                 let bytes = [class.bytes(), 2].map(|size| size * length * columns);
                 (vec![bytes[0]], bytes[..self.outputs.len().max(1)].into())
+            }
+            Job::Selection { class, length, columns, ranks } => {
+                assert!((1..1 << 31).contains(&length));
+                let found = class.bytes() * ranks * columns;
+                (vec![class.bytes() * length * columns, 4 * ranks * columns], vec![found; 2])
             }
             Job::Count { length } => (vec![length], counts(length).into()),
             Job::Compaction { length, kept } => {
@@ -141,8 +152,15 @@ impl Tuned {
                 let bytes = |columns| size * columns * pages * class.bytes();
                 (vec![bytes(size), bytes(sides)], vec![bytes(sides), pages])
             }
-            // They check each access.
-            Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => return,
+            // The engine checks each start and column when it makes a matrix.
+            Job::SparseTimesFull { class, left: [height, width], sides } => {
+                let (entries, bytes) = (self.inputs[1].len() / 4, class.bytes());
+                let inputs =
+                    [4 * (height + 1), 4 * entries, bytes * entries, bytes * width * sides];
+                (inputs.into(), vec![bytes * height * sides])
+            }
+            // It checks each access.
+            Job::SparseProduct { .. } => return,
         };
         assert!(self.inputs.iter().map(Buffer::len).eq(inputs));
         assert!(self.outputs.iter().map(Buffer::len).eq(outputs));

@@ -144,9 +144,11 @@ impl Engine {
 
     /// Our own table of numbers, in a floating class.
     fn upload_floats(&self, class: Class, shape: Shape, values: &[f64]) -> Result<Array> {
-        let bytes: Vec<u8> =
-            values.iter().flat_map(|&value| Scalar::from_f64(class, value).to_bytes()).collect();
-        self.upload(class.into(), shape, &bytes)
+        if class == Class::Double {
+            return self.upload(class.into(), shape, bytemuck::cast_slice(values));
+        }
+        let singles: Vec<f32> = values.iter().map(|&value| value as f32).collect();
+        self.upload(class.into(), shape, bytemuck::cast_slice(&singles))
     }
 
     /// A host value as an operand. A single number becomes an argument of the kernel.

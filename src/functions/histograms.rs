@@ -39,7 +39,11 @@ fn lookup(call: &mut Call) -> Replies {
     if table.count() <= left + right || !engine.is_ordered(&table, "le")? {
         fail!(Argument, "the table must rise.");
     }
-    let places = engine.with_number("max", &engine.places_in(&table, &values)?, left as f64)?;
+    let places = engine.places_in(&table, &values)?;
+    if left + right == 0 {
+        return one(Ok(places));
+    }
+    let places = engine.with_number("max", &places, left as f64)?;
     one(engine.with_number("min", &places, (table.count() - right) as f64))
 }
 

@@ -4,7 +4,7 @@ use super::arithmetic::same_class;
 use super::{Call, Num};
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{Primitive, Repeat, Val};
-use crate::types::Class::Double;
+use crate::types::Class::{Double, Int64, Uint32};
 
 /// Both operands in the class of their sum. Each must be a whole number.
 fn whole_pair<'b>(call: &Call<'b>) -> Result<(Val<'b>, Val<'b>)> {
@@ -30,7 +30,15 @@ fn euclid<'b>(x: Val<'b>, y: Val<'b>) -> Val<'b> {
 }
 
 pub(super) fn greatest_divisor<'b>(call: &Call<'b>) -> Result<Num<'b>> {
-    whole_pair(call).map(|(x, y)| euclid(x, y).into())
+    let (x, y) = whole_pair(call)?;
+    // Any other remainder takes several times as long as one of 32 unsigned bits.
+    let (class, wide) = (x.class(), if x.class().is_float() { x.class() } else { Int64 });
+    let sizes = [x, y].map(|value| value.to(wide).abs());
+    let narrow = Num::from(euclid(sizes[0].to(Uint32), sizes[1].to(Uint32)).to(class));
+    if !class.is_float() && !class.is_wide_integer() {
+        return Ok(narrow);
+    }
+    Ok(narrow.unless_rarely(sizes[0].max(sizes[1]).ge(2f64.powi(32)), || euclid(x, y).into()))
 }
 
 /// The quotient, rounded by `Trunc`, `Floor`, `Ceil` or `Round`. An operand is of an integer class.

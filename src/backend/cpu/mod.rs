@@ -115,8 +115,10 @@ fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
         Job::Totals { class, bins, pieces, .. } => totals::run(job, class, [bins, pieces], watch),
         Job::Recursion { class, signal, .. } => recursion::run(job, class, signal, watch),
         Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
-        Job::SparseTimesFull { left } => sparse_product::with_full(job, left, watch),
-        Job::Binning { .. } | Job::Solve { .. } => unreachable!("the engine keeps them for a GPU"),
+        Job::SparseTimesFull { left, .. } => sparse_product::with_full(job, left, watch),
+        Job::Binning { .. } | Job::Selection { .. } | Job::Solve { .. } => {
+            unreachable!("the engine keeps them for a GPU")
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use super::abi::{self, Header};
 use super::codegen::type_name;
 use super::planner::{Extent, Request, WARP};
 use super::tuning::*;
+use crate::backend::radix::DIGITS;
 use crate::backend::tuned::{Job, Kept, STRETCHES, Tuned, stretches};
 use crate::ir::fingerprint;
 use crate::types::Class;
@@ -105,10 +106,25 @@ fn launch(tuned: &Tuned) -> Launch {
                 request: blocks(count.div_ceil(stretch), BLOCK, 8 * bins * parts),
             }
         }
-        Job::SparseProduct { .. }
-        | Job::SparseTimesFull { .. }
-        | Job::Totals { .. }
-        | Job::Recursion { .. } => {
+        Job::Selection { class, length, columns, ranks } => Launch {
+            source: concat!(include_str!("kernels/keys.cuh"), include_str!("kernels/select.cuh")),
+            class,
+            settings: vec![("BLOCK", DIGITS)],
+            numbers: vec![length, ranks],
+            request: blocks(columns * ranks, DIGITS, 4 * DIGITS + 128),
+        },
+        Job::SparseTimesFull { class, left: [height, width], sides } => {
+            let (entries, room) = (tuned.inputs[1].len() / 4, STREAM_BLOCK * ENTRIES_AT_ONCE);
+            let rows = (2 * room * height / entries).clamp(1, STREAM_BLOCK);
+            Launch {
+                source: include_str!("kernels/sparse.cuh"),
+                class,
+                settings: vec![("BLOCK", STREAM_BLOCK), ("AT_ONCE", ENTRIES_AT_ONCE)],
+                numbers: vec![height, width, rows, height.div_ceil(rows)],
+                request: blocks(height.div_ceil(rows) * sides, STREAM_BLOCK, room * class.bytes()),
+            }
+        }
+        Job::SparseProduct { .. } | Job::Totals { .. } | Job::Recursion { .. } => {
             unreachable!("the engine keeps them for the CPU")
         }
         Job::Solve { class, size, sides, pages } => Launch {
@@ -128,7 +144,7 @@ pub fn kernel(tuned: &Tuned) -> Kernel<'static> {
     handwritten(source, class, settings, words, request)
 }
 
-/// The source may use `ports.cuh`, and `Value` for the class. Its settings tell it from any other.
+/// The source may use `ports.cuh`, and `Value` for the class.
 pub(super) fn handwritten(
     source: &'static str,
     class: Class,
@@ -139,7 +155,7 @@ pub(super) fn handwritten(
     let word_count = words.len();
     settings.push(("STAGE_BYTES", 0));
     Kernel {
-        key: fingerprint(&(class, &settings)),
+        key: fingerprint(&(source.as_ptr() as usize, source.len(), class, &settings)),
         source: Box::new(move || {
             let ports = include_str!("kernels/ports.cuh");
             let prelude = abi::prelude(&settings, false, word_count);

@@ -65,6 +65,9 @@ pub const MOST_TAP_ROWS: usize = 64;
 /// The elements of short columns that a block sorts. | H200
 pub const SORTED_TOGETHER: usize = 2048;
 
+/// The entries of a sparse matrix that a thread loads at once. | H200
+pub const ENTRIES_AT_ONCE: usize = 6;
+
 /// The most blocks that add to a few bins, each in its own shared memory. | H200
 pub const BINNING_BLOCKS: usize = 1024;
 

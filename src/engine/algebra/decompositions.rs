@@ -92,6 +92,9 @@ impl Engine {
         wants_basis: bool,
     ) -> Result<(Vec<Array>, bool)> {
         let (factors, [rows, columns]) = (self.working_copy(matrix)?, extents(matrix));
+        if !wants_basis && self.is_tall(&factors) {
+            return Ok((vec![self.tall_triangle(&factors, width)?], true));
+        }
         let scales = self.own_copy(&Array::zeros(
             factors.dtype(),
             Shape::new([SCALES_PER_COLUMN, rows.min(columns)])?,

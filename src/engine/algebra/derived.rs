@@ -1,16 +1,12 @@
-//! What follows from the factorisations: least squares, pseudoinverses and exponentials.
+//! What follows from the factorisations: least squares and pseudoinverses.
 
 use crate::engine::{Array, Engine, floating_type};
 use crate::error::{Helper, Result, decline};
-use crate::types::{Class, Dialect};
+use crate::types::Dialect;
 
 const DEPENDENT: &str = "for a matrix that is not of full rank";
 
 impl Engine {
-    fn norm_of_columns(&self, matrix: &Array) -> Result<f64> {
-        Ok(self.element(&self.column_norm(matrix)?, 0)?.to_f64())
-    }
-
     /// The reciprocal of the condition number in the 1-norm.
     pub fn reciprocal_condition(&self, matrix: &Array) -> Result<Array> {
         let norms = [&self.column_norm(matrix)?, &self.column_norm(&self.inverse(matrix)?)?];
@@ -98,54 +94,5 @@ impl Engine {
             &self.apply("times", &[&parts[2], &self.row(&reciprocals)?])?,
             &self.adjoint(&parts[1])?,
         )
-    }
-
-    /// Padé's approximant of degree 13, with scaling and squaring. The scale goes by the norms of
-    /// powers, which for a lopsided matrix are far below powers of its norm.
-    pub fn exponential(&self, matrix: &Array) -> Result<Array> {
-        const DEGREE: usize = 13;
-        const LARGEST_ACCURATE: f64 = 4.25;
-        let mut powers = vec![self.identity_like(matrix)?, self.multiply(matrix, matrix)?];
-        for k in 1..3 {
-            powers.push(self.multiply(&powers[k], &powers[1])?);
-        }
-        let [fourth, sixth] =
-            [self.norm_of_columns(&powers[2])?, self.norm_of_columns(&powers[3])?];
-        let size = fourth.powf(0.25).max(sixth.powf(1.0 / 6.0));
-        if !(fourth + sixth).is_finite() || (size > 1e3 && matrix.dtype().class == Class::Single) {
-            return decline(Helper::Host, "for NaN, Inf, or numbers of an extreme size");
-        }
-        let squarings = (size / LARGEST_ACCURATE).log2().ceil().max(0.0) as i32;
-        let scaled = |array: &Array, power: usize| {
-            self.with_number("times", array, 0.5f64.powi(squarings * power as i32))
-        };
-        let powers = powers
-            .iter()
-            .enumerate()
-            .map(|(k, power)| scaled(power, 2 * k))
-            .collect::<Result<Vec<_>>>()?;
-        let coefficient = |k: usize| {
-            (0..k).fold(1.0, |c, j| c * (DEGREE - j) as f64 / ((j + 1) * (2 * DEGREE - j)) as f64)
-        };
-        let sum = |first: usize, powers: &[Array]| {
-            let mut terms = powers
-                .iter()
-                .enumerate()
-                .map(|(k, power)| self.with_number("times", power, coefficient(first + 2 * k)));
-            terms.try_fold(Array::number(0.0), |sum, term| self.apply("plus", &[&sum, &term?]))
-        };
-        let half = |first: usize| {
-            self.apply(
-                "plus",
-                &[
-                    &sum(first, &powers)?,
-                    &self.multiply(&powers[3], &sum(first + 8, &powers[1..])?)?,
-                ],
-            )
-        };
-        let (even, odd) = (half(0)?, self.multiply(&scaled(matrix, 1)?, &half(1)?)?);
-        let root = self
-            .solve(&self.apply("minus", &[&even, &odd])?, &self.apply("plus", &[&even, &odd])?)?;
-        (0..squarings).try_fold(root, |root, _| self.multiply(&root, &root))
     }
 }

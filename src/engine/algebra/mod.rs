@@ -3,9 +3,11 @@
 mod condition;
 mod decompositions;
 mod derived;
+mod exponential;
 mod in_registers;
 mod matrices;
 mod pages;
+mod tall;
 
 pub use self::decompositions::Lu;
 pub(super) use self::in_registers::eigensystem;

@@ -58,10 +58,19 @@ impl Engine {
             full.shape().with_extent(0, matrix.shape().extent(0))?,
             self.column_starts(full.shape())?,
         );
-        let are_doubles = [matrix, full].map(Array::dtype) == [Double.into(); 2];
-        if self.gpu.is_none() && are_doubles && sparse.values.count().min(shape.count()) > 0 {
-            let (product, job) =
-                (self.unwritten(dtype, shape)?, Job::SparseTimesFull { left: extents(matrix) });
+        let is_plain = [matrix, full].map(Array::dtype) == [dtype.class.into(); 2]
+            && sparse.values.count().min(shape.count()) > 0;
+        let has_kernel = match self.gpu {
+            Some(_) => {
+                sparse.longest_row <= LONGEST_WALKED
+                    && sparse.values.count().max(shape.count()) < 1 << 31
+            }
+            None => dtype.class == Double,
+        };
+        if is_plain && has_kernel {
+            let (left, sides) = (extents(matrix), shape.extent(1));
+            let job = Job::SparseTimesFull { class: dtype.class, left, sides };
+            let product = self.unwritten(dtype, shape)?;
             let inputs = [&sparse.starts, &sparse.columns, &sparse.values, full];
             return self.run_tuned(job, &inputs, &[&product]).map(|()| product);
         } else if sparse.longest_row > LONGEST_WALKED

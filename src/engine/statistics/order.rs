@@ -1,11 +1,12 @@
 //! Statistics of the order of real values. NaN comes last.
 
 use super::window_median::midpoint;
+use crate::backend::tuned::Job;
 use crate::engine::programs::{Lines, word};
 use crate::engine::{Along, Array, Engine, Kept, Nans, Output, Reduction};
 use crate::error::Result;
 use crate::ops::compare::Extreme;
-use crate::types::Class::{Double, Int16, Uint16, Uint64};
+use crate::types::Class::{Double, Int16, Uint16, Uint32, Uint64};
 use crate::types::{Scalar, Shape};
 
 /// In one line of at least this length, a sample finds a few ranks faster than a sort does.
@@ -15,6 +16,15 @@ const BYTE_VALUES: usize = 256;
 
 fn is_one_long_line(lines: &Lines) -> bool {
     lines.length() == lines.array.count() && lines.length() >= LEAST_SAMPLED
+}
+
+/// A GPU's block takes one rank of one line, so lines must keep it busy, and long ones must be many.
+fn is_worth_selecting(lines: &Lines, ranks: usize) -> bool {
+    let (length, count) = (lines.length(), lines.array.count());
+    (1..=MOST_SAMPLED_RANKS).contains(&ranks)
+        && (512 * ranks..1 << 31).contains(&length)
+        && count > 0
+        && (length <= 1 << 15 || count >= 32 * length)
 }
 
 impl Engine {
@@ -96,6 +106,24 @@ impl Engine {
         Ok(Some([first?, second?]))
     }
 
+    /// As [`Engine::neighbours`], by a kernel that sorts nothing.
+    fn selected_in_each(&self, lines: &Lines, ranks: &[Array; 2]) -> Result<[Array; 2]> {
+        const LINES_FIRST: [usize; 3] = [1, 0, 2];
+        let (class, count) = (lines.array.dtype().class, ranks[0].shape().extent(1));
+        let wanted =
+            self.cast(&ranks[0], Uint32)?.expanded(&self.device, &lines.with_length(count)?)?;
+        let [values, wanted] =
+            [&lines.array, &wanted].map(|array| self.permute(array, &LINES_FIRST));
+        let (values, wanted, length) = (values?, wanted?, lines.length());
+        let [own, next] = [(); 2].map(|()| self.unwritten(class.into(), wanted.shape().clone()));
+        let (own, next, columns) = (own?, next?, values.count() / length);
+        let job = Job::Selection { class, length, columns, ranks: count };
+        self.run_tuned(job, &[&values, &wanted], &[&own, &next])?;
+        let (own, next) = (self.permute(&own, &LINES_FIRST)?, self.permute(&next, &LINES_FIRST)?);
+        let second = self.merged(&self.apply("eq", &[&ranks[0], &ranks[1]])?, &own, &next)?;
+        Ok([own, second])
+    }
+
     /// The values of two arrays of ranks, from 0. Each second rank is the first, or the one after it.
     fn neighbours(&self, lines: &Lines, ranks: [Array; 2]) -> Result<[Array; 2]> {
         let count = ranks[0].count();
@@ -117,6 +145,9 @@ impl Engine {
                     self.concatenate(&side(1), 1, false)?,
                 ]);
             }
+        }
+        if self.gpu.is_some() && is_worth_selecting(lines, ranks[0].shape().extent(1)) {
+            return self.selected_in_each(lines, &ranks);
         }
         let sorted = self.sorted_lines(lines)?;
         Ok([self.picked(lines, &sorted, &ranks[0])?, self.picked(lines, &sorted, &ranks[1])?])

@@ -25,6 +25,32 @@ function test_values_follow_the_host()
     near(expm(warpArray([1, 1e5; 0, -1])) ./ [1, 1e5; 1, 1], [e, sinh(1); 0, 1 / e], 1e-14);
 end
 
+function test_exponentials_of_every_size()
+    [Q, ~] = qr(randn(6));
+    rates = [-1, -0.3, 0, 0.2, 0.7, 1];
+    for scale = [1e-9, 3e-4, 0.04, 0.3, 0.8, 1.1, 1.5, 3, 40]
+        expected = Q * diag(exp(scale * rates)) * Q';
+        A = scale * Q * diag(rates) * Q';
+        near(expm(warpArray(A)), expected, 16 * (1 + scale) * eps * norm(expected));
+        near(expm(warpArray(single(A))), single(expected), 16 * (1 + scale) * eps('single') * norm(expected));
+    end
+    near(expm(warpArray(diag([1e3, 1e3, 1e3], 1))) ./ toeplitz([1, 1, 1, 1], [1, 1e3, 1e6 / 2, 1e9 / 6]), triu(ones(4)), 4 * eps);
+end
+
+function test_a_few_long_columns()
+    n = 2^15 + 3;
+    for A = {randn(n, 3) + [0, 5, 5], single(randn(n, 2)), complex(randn(n, 2), randn(n, 2))}
+        close_to_host({'y = x \ (1:rows(x))''', '[y{1:2}] = qr(x, 0); y = abs(y{2})'}, A, 2000);
+        R = qr(warpArray(A{1}), 0);
+        [~, expected] = qr(A{1}, 0);
+        is_near(triu(R(1:columns(R), :)), expected, A{1});
+    end
+    x = linspace(-1, 2, n);
+    near(polyfit(warpArray(x), 3 * x.^3 - x + 2, 3), [3, 0, -1, 2], 1e-12);
+    raises('unsupported', @() warpArray([zeros(n, 1), x']) \ x', 'not of full rank');
+    raises('unsupported', @() warpArray([x', 2 * x']) \ x', 'not of full rank');
+end
+
 function test_factors_give_the_matrix_back()
     for A = matrices()
         [A, G] = deal(A{1}, warpArray(A{1}));

@@ -96,6 +96,12 @@ function test_products()
     near(warpArray(A) * single(x), single(A * x), 1e-3);
     same(warpArray(sparse([0, 1; 2, 0])) * [Inf; 1], [1; Inf]);
     raises('size', @() warpArray(A) * x', '40x3000');
+    % Empty rows, rows that cross what a block holds at once, and several columns.
+    for B = {sprandn(300, 900, 0.002), [sprandn(3, 900, 1); sparse(200, 900); sprandn(70, 900, 0.1)]}
+        [B, y] = deal(sign(B{1}), randi(9, 900, 3));
+        same(warpArray(B) * y + 0, B * y + 0);
+        same(warpArray.sparse(warpArray(single(full(B)))) * single(y) + 0, single(B * y) + 0);
+    end
     % Rows for several tasks, and sums that cancel.
     for B = {gallery('poisson', 25), sign(sprandn(600, 600, 0.02))}
         assert(gather(warpArray(B{1}) * B{1}), B{1} * B{1});

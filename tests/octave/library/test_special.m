@@ -77,6 +77,8 @@ function test_what_is_out_of_range_goes_to_the_host()
 end
 
 function test_whole_numbers()
+    like_host({'y = gcd(x, x'')'}, {[2^32 - 1, 2^32, -2^33, 3 * 2^31, 65537], int32([intmax(), 1 - intmax(), -6, 0]), ...
+                                    uint32([intmax('uint32'), 65537, 0]), int64([2^40, -2^32, 12]), uint64([2^63, 2^32 - 1, 5])});
     like_host({'y = gcd(x, 12)', 'y = gcd(x, x(end:-1:1), 6)'}, {[0, -18, 35, 2^40], single([4, 9]), int8([-100, 27]), ...
                                                                  uint64([2^62, 7])});
     same(nthroot(warpArray([-32, 243, 0, Inf]), 5), [-2, 3, 0, Inf]);

@@ -20,6 +20,27 @@ function test_medians_quantiles_and_modes()
     same(median(warpArray([realmax, -Inf; realmax, Inf])), [realmax, NaN]);
 end
 
+function test_ranks_of_many_long_lines()
+    n = 1100;
+    columns = [randn(n, 1), randi(3, n, 1), zeros(n, 1) + 7, -rand(n, 1) * 1e-300, 1 + eps * randperm(n)', ...
+               [Inf(n / 2, 1); -Inf(n / 2 - 1, 1); 4], (-1).^(1:n)' .* (1:n)'];
+    for x = {columns, single(columns(2:end, :)), int8(50 * columns), uint16(900 * columns), int64(2^50 * columns(2:end, :))}
+        sorted = sort(x{1});
+        middle = [floor((rows(sorted) + 1) / 2), ceil((rows(sorted) + 1) / 2)];
+        expected = gather(median(warpArray(sorted(middle, :))));
+        same(median(warpArray(x{1})), expected);
+        same(median(warpArray(x{1}'), 2), expected');
+    end
+    same(median(warpArray(-zeros(n, 2))), -[0, 0]);
+    same(median(warpArray(mod((1:n + 1)' + [0, 1], 2) > 0)), [true, false]);
+    pages = randn(2, n, 3);
+    pages(1, 1:7, 2) = NaN;
+    pages(2, :, 3) = NaN;
+    close_to_host({'y = quantile(x, [0.3, 1], 2)', 'y = prctile(x, [0, 99.9], 2)', 'y = median(x, 2)'}, {pages}, 4);
+    medians = median(warpArray(pages), 2, 'omitnan');
+    same(medians(3), median(pages(1, 8:end, 2)));
+end
+
 function test_a_long_line_is_sampled()
     n = 2^17 + 3;
     for x = {randn(n, 1), single(mod(1:n + 1, 7)), [NaN(1, 99), 1:n]}

@@ -128,6 +128,7 @@ function test_a_number_on_the_device_acts_as_the_hosts()
     follows(@(x, t) x + eye(2) / t, with_numbers([0.5, 1.5, 0], 2), 1, 0);
     follows(@(x, t) x * ceil(log(t) / log(10)), with_numbers([1.5, 10.^(1:15), 10.^-(1:15)], 2), 1, 0);
     follows(@(z) z(1) < 0, {{warpArray([1i, 1i])}, {warpArray([2i, 1i])}, {warpArray([-1, 1i])}}, 1, 0);
+    follows(@(x, t) x * det([t, 1; 2, 3]), with_numbers([0.5, 1.5, 2.5], 3), 1, 16);
     facts = follows(@(x, t) x * exp(-t) * 2^t + floor(t), with_numbers([0.5, 1.5, 2.5], 3), 1, 8);
     assert([facts.Recordings, facts.Replays], [1, 2]);
 end

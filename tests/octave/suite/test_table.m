@@ -35,6 +35,11 @@ function test_flips_shifts_and_grids()
     assert(class(rows_only), 'double');
 end
 
+function test_a_cell_of_values_can_be_dealt_out()
+    eval('[a, b] = num2cell(warpArray([4, 5])){:};');
+    assert([a, b], [4, 5]);
+end
+
 function test_forms_that_fall_back_say_which()
     G = warpArray([1, 2; 3, 4; 5, 7]);
     raises('unsupported', @() std(G, [1; 2; 3]), 'std: ', 'vector of weights');

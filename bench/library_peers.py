@@ -75,7 +75,10 @@ def calculus(n: int) -> Works:
         "cumtrapz": lambda: forms([x], [torch.cumulative_trapezoid], []),
         "unwrap": lambda: forms([6 * u], [], [cupy.unwrap]),
         "polyval": lambda: forms([steps(1, 8, 8, x), x], [], [cupy.polyval]),
-        "polyfit": lambda: forms([u.view(-1), u.exp().view(-1)], [], [lambda x, y: cupy.polyfit(x, y, 5)]),
+        # CuPy's polyfit fails on this many points.
+        "polyfit": lambda: forms(
+            [u.view(-1), u.exp().view(-1, 1)], [lambda x, y: torch.linalg.lstsq(torch.vander(x, 6), y)], []
+        ),
         "long_filter": lambda: forms(
             [u.new_tensor([0.2, 0.3, 0.1]), u.new_tensor([1, -0.5, 0.25]), u.view(-1)], [], [signal.lfilter]
         ),

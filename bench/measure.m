@@ -35,12 +35,20 @@ function seconds = median_time(f, count, on_device)
     samples = [];
     while wants_more(samples, sum(samples))
         results = cell(1, count);
-        start = tic();
-        [results{:}] = f();
-        if on_device
-            warpmex.wait(results{:});
+        if on_device && count == 1
+            % Filling a cell would take longer than a small kernel does.
+            start = tic();
+            warpmex.wait(f());
+            seconds = toc(start);
+        else
+            start = tic();
+            [results{:}] = f();
+            if on_device
+                warpmex.wait(results{:});
+            end
+            seconds = toc(start);
         end
-        samples(end + 1) = toc(start);
+        samples(end + 1) = seconds;
     end
     seconds = median(samples);
 end

@@ -1,5 +1,6 @@
 //! The statistics of sliding windows.
 
+use super::reading::one;
 use super::{Call, Function, MANY, Replies};
 use crate::engine::{Border, Ends, Statistic, Window};
 use crate::error::{Result, fail};
@@ -78,8 +79,9 @@ fn slide(call: &mut Call, mut statistic: Statistic) -> Replies {
     } else if !(array.dtype().class.is_float() || is_extreme && array.dtype().class.is_integer()) {
         fail!(Type, "the array must be double or single, not {}.", array.dtype());
     }
+    let widens = call.is_octave_before(8)?;
     let (mut window, mut index) =
-        (Window { before, after, ends: Ends::Shrink, omits_nan: is_extreme }, 2);
+        (Window { before, after, ends: Ends::Shrink, omits_nan: is_extreme, widens }, 2);
     if before.max(after) > 1 << 40 {
         fail!(Argument, "the window is too long.");
     }
@@ -99,6 +101,5 @@ fn slide(call: &mut Call, mut statistic: Statistic) -> Replies {
         }
         index += 1;
     }
-    let result = call.engine()?.moving(statistic, &array, dimension, window)?;
-    call.in_double_before(8, result)
+    one(call.engine()?.moving(statistic, &array, dimension, window))
 }

@@ -4,12 +4,14 @@ use crate::engine::{Array, Engine, floating_type};
 use crate::error::{Helper, Result, decline};
 use crate::types::Dialect;
 
-const DEPENDENT: &str = "for a matrix that is not of full rank";
-
 impl Engine {
     /// The reciprocal of the condition number in the 1-norm.
     pub fn reciprocal_condition(&self, matrix: &Array) -> Result<Array> {
-        let norms = [&self.column_norm(matrix)?, &self.column_norm(&self.inverse(matrix)?)?];
+        self.condition_given(matrix, &self.inverse(matrix)?)
+    }
+
+    fn condition_given(&self, matrix: &Array, inverse: &Array) -> Result<Array> {
+        let norms = [&self.column_norm(matrix)?, &self.column_norm(inverse)?];
         self.formula("rcond", &norms, |v| (1.0 / v[0].re / v[1].re).into())
     }
 
@@ -17,15 +19,15 @@ impl Engine {
     fn solve_with_triangle(&self, triangle: &Array, sides: &Array, rows: usize) -> Result<Array> {
         let class = triangle.dtype().class;
         let doubt = class.epsilon() * 16.0 + f64::EPSILON * 64.0 * rows as f64;
-        let condition =
-            self.reciprocal_condition(triangle).map_err(|error| match error.helper {
-                Some(_) => crate::error::Error { message: DEPENDENT.into(), ..error },
-                None => error,
-            })?;
+        // One solve gives the inverse too.
+        let both = self.concatenate(&[self.identity_like(triangle)?, sides.clone()], 1, false)?;
+        let [solved, _] = self.eliminated(triangle, &both)?;
+        let size = triangle.shape().extent(0);
+        let condition = self.condition_given(triangle, &self.part(&solved, 1, 0..size)?)?;
         if self.all(&self.with_number("gt", &condition, doubt)?)? {
-            self.solve(triangle, sides)
+            self.part(&solved, 1, size..solved.shape().extent(1))
         } else {
-            decline(Helper::Host, DEPENDENT)
+            decline(Helper::Host, "for a matrix that is not of full rank")
         }
     }
 

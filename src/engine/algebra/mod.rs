@@ -112,25 +112,30 @@ impl Engine {
             );
         }
         let matrix = self.convert(matrix, dtype)?;
+        let [solution, factors] = self.eliminated(&matrix, sides)?;
+        let is_regular = match is_inverse {
+            _ if solution.count() == 0 => true,
+            true => self.has_regular_inverse(&matrix, &solution)?,
+            false => self.is_regular(&matrix, &factors)?,
+        };
+        if is_regular { Ok(solution) } else { decline(Helper::Host, "for a singular matrix") }
+    }
+
+    /// The solution, in the matrix's type, and its factors. The matrix may be singular.
+    fn eliminated(&self, matrix: &Array, sides: &Array) -> Result<[Array; 2]> {
+        let dtype = matrix.dtype();
         let [solution, factors] =
-            [self.own_copy(&self.convert(sides, dtype)?)?, self.own_copy(&matrix)?];
+            [self.own_copy(&self.convert(sides, dtype)?)?, self.own_copy(matrix)?];
         if solution.count() > 0 {
             let task = Task::Solve {
-                size,
+                size: sides.shape().extent(0),
                 count: sides.shape().extent(1),
                 matrix: self.buffer(&factors)?,
                 sides: self.buffer(&solution)?,
             };
             self.device.algebra(&Algebra { dtype, task })?;
-            let is_regular = match is_inverse {
-                true => self.has_regular_inverse(&matrix, &solution),
-                false => self.is_regular(&matrix, &factors),
-            };
-            if !is_regular? {
-                return decline(Helper::Host, "for a singular matrix");
-            }
         }
-        Ok(solution)
+        Ok([solution, factors])
     }
 
     fn identity_like(&self, matrix: &Array) -> Result<Array> {

@@ -144,7 +144,13 @@ impl Engine {
                         Statistic::Extreme(end),
                         &picture,
                         d,
-                        Window { before, after, ends: Ends::Shrink, omits_nan: true },
+                        Window {
+                            before,
+                            after,
+                            ends: Ends::Shrink,
+                            omits_nan: true,
+                            widens: false,
+                        },
                     )
                 },
             );

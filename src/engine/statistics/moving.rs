@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::ir::{Repeat, Val};
 use crate::ops::compare::Extreme;
 use crate::ops::{Local, Num};
-use crate::types::Class::{Uint32, Uint64};
+use crate::types::Class::{Double, Uint32, Uint64};
 use crate::types::{Scalar, Shape};
 
 /// Past this width, two scans cost less than a walk over each window, and a median leaves the registers.
@@ -36,6 +36,8 @@ pub struct Window {
     pub after: usize,
     pub ends: Ends,
     pub omits_nan: bool,
+    /// Whether the results are doubles, whatever the array's class.
+    pub widens: bool,
 }
 
 /// The operands are a line's start and stride, the place in it, the window's two sides and the line's length.
@@ -165,6 +167,7 @@ impl Engine {
                 let ([starts, stride], places) =
                     (lines.starts(self)?, Array::positions(&Shape::new([1, count])?)?);
                 let [before, after, length] = [sides[0], sides[1], lines.length()].map(word);
+                let class = if window.widens { Double } else { array.dtype().class };
                 let form = (
                     statistic,
                     window.omits_nan,
@@ -176,21 +179,21 @@ impl Engine {
                         "movmedian",
                         &operands,
                         &[&lines.array],
-                        &(width, window.omits_nan),
-                        sorting,
+                        &((width, window.omits_nan), class),
+                        |(form, class), v, tables| vec![sorting(form, v, tables)[0].to(*class)],
                     ),
                     _ => self.run_program(
                         "moving window",
                         &operands,
                         &[&lines.array],
-                        &form,
-                        walking,
+                        &(form, class),
+                        |(form, class), v, tables| vec![walking(form, v, tables)[0].to(*class)],
                     ),
                 };
                 Ok(results?.swap_remove(0))
             }
         };
-        lines.restored(self, &result?)
+        lines.restored(self, &if window.widens { self.cast(&result?, Double)? } else { result? })
     }
 
     fn window_counts(

@@ -42,7 +42,7 @@ function f = hosts_function(name, values)
         f = @(array, varargin) array(varargin{:});
     elseif ~strcmp(name, 'subsasgn')
         f = regexprep(name, '^warpArray\.', '');
-    elseif isa(values{end}, 'double') && isequal(size(values{end}), [0, 0])
+    elseif isa(values{end}, 'double') && ~issparse(values{end}) && isequal(size(values{end}), [0, 0])
         f = @deleted;
     else
         f = @assigned;

@@ -12,7 +12,7 @@ namespace warp {
 class Operator {
 public:
   explicit Operator(const char *name)
-      : m_function(functions.at(name)), m_method(method_named(name)), m_keeps_zeros(words("plus minus times mtimes").count(name)) {}
+      : m_function(functions.at(name)), m_method(method_named(name)), m_keeps_zeros(words("plus minus mtimes").count(name)) {}
 
   template <typename... Operands> octave_value operator()(const Operands &...operands) const {
     if (!m_method || m_method->is_overridden() || ((is_foreign(operands) || operands.iscell()) || ...))

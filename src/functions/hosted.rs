@@ -146,6 +146,7 @@ pub(super) fn notice_download(array: &Array, cause: &str, advice: &str) {
 
 /// Obeys `'Fallback'` before a function runs on the host. `form` is empty, or says for what it does.
 pub fn allow_fallback(name: &str, form: &str) -> Result<()> {
+    let name = if name == "replace" { "subsasgn" } else { name };
     let space = if form.is_empty() { "" } else { " " };
     match settings::current().fallback {
         Fallback::Error => fail!(

@@ -8,13 +8,21 @@ function varargout = on_host(name, varargin)
     [varargout{1:nargout}] = feval(name, values{:});
     for k = 1:nargout
         result = varargout{k};
-        if (isnumeric(result) || islogical(result)) && ~isscalar(result) && (~issparse(result) || goes_back(result, varargin))
+        if issparse(result)
+            varargout{k} = sparse_result(result, varargin(cellfun('isclass', varargin, 'warpArray')));
+        elseif (isnumeric(result) || islogical(result)) && ~isscalar(result)
             varargout{k} = warpArray(result);
         end
     end
 end
 
-function answer = goes_back(result, values)
-    answer = size(result, 1) <= max(8 * nnz(result), 2^24) && ...
-        any(cellfun(@issparse, values(cellfun('isclass', values, 'warpArray'))));
+function result = sparse_result(result, arrays)
+    matrices = arrays(cellfun(@issparse, arrays));
+    if ~isempty(matrices) && ~isscalar(result) && size(result, 1) <= max(8 * nnz(result), 2^24)
+        result = warpArray(result);
+        % The host has no sparse singles.
+        if isfloat(result) && any(cellfun(@(matrix) strcmp(underlyingType(matrix), 'single'), matrices))
+            result = single(result);
+        end
+    end
 end

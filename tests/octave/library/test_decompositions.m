@@ -49,6 +49,17 @@ function test_a_few_long_columns()
     near(polyfit(warpArray(x), 3 * x.^3 - x + 2, 3), [3, 0, -1, 2], 1e-12);
     raises('unsupported', @() warpArray([zeros(n, 1), x']) \ x', 'not of full rank');
     raises('unsupported', @() warpArray([x', 2 * x']) \ x', 'not of full rank');
+    % The CPU leaves columns that depend on one another to the host.
+    warpmex.config('Fallback', merge(strcmp(getenv('WARPMEX_BACKEND'), 'cpu'), 'quiet', 'error'));
+    A = single(randn(n, 2));
+    for scale = [1e-22, 1e-25]
+        near(scale * (warpArray(scale * A) \ (A * [1; 2])), single([1; 2]), 1e-5);
+        for B = {[scale * A(:, 1), A * [1; 1], A(:, 1).^2], [eye(n, 1), eye(n, 1) + scale * A(:, 1), A(:, 2)]}
+            R = qr(warpArray(B{1}), 0);
+            R = double(gather(triu(R(1:3, :))));
+            near(R' * R / n, double(B{1})' * double(B{1}) / n, 1e-5);
+        end
+    end
 end
 
 function test_factors_give_the_matrix_back()

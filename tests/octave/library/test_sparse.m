@@ -142,6 +142,9 @@ function test_assignment_and_long_columns_fall_back()
     warpmex.config('Fallback', 'quiet');
     stays_sparse({'y = x; y(2, 3) = true', 'y = x; y(:, 2) = x(:, 1)', 'y = x; y(2, :) = []', 'y = x; y(end + 2, 1) = true', ...
                   'y = x; y(x ~= 0) = false', 'y = x; y([], []) = full(x([], []))'}, matrices());
+    G = warpArray.sparse(warpArray(single([1, 0; 0, 2])));
+    G(1, 2) = 3;
+    same(full(G), single([1, 3; 0, 2]));
     G = warpArray(2 * speye(1e5));
     assert(issymmetric(G) && full(sum(G(:))) == 2e5 && G(1e5 + 2) == 2);
     G(1, 2) = 3;
@@ -154,7 +157,7 @@ function test_the_hosts_diagonal_matrices_keep_it_sparse()
     if getfield(warpmex.device(), 'Native')
         % Octave 7's own sum overruns its memory if the matrix is not square.
         stays_sparse({'y = x(1:3, 1:3) - 2 * eye(3)', 'y = diag(1:rows(x)) * x', 'y = x * diag(1i * (1:columns(x)))', ...
-                      'y = eye(rows(x))(end:-1:1, :) * x', 'y = x .* eye(size(x))'}, matrices());
+                      'y = eye(rows(x))(end:-1:1, :) * x', 'y = (x / 0) .* eye(size(x))'}, matrices());
         assert(nnz(warpArray(speye(1e6)) - eye(1e6)), 0);
     else
         same(warpArray(speye(2)) + eye(2), [2, 0; 0, 2]);

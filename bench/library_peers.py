@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import cupy
@@ -75,10 +76,6 @@ def calculus(n: int) -> Works:
         "cumtrapz": lambda: forms([x], [torch.cumulative_trapezoid], []),
         "unwrap": lambda: forms([6 * u], [], [cupy.unwrap]),
         "polyval": lambda: forms([steps(1, 8, 8, x), x], [], [cupy.polyval]),
-        # CuPy's polyfit fails on this many points.
-        "polyfit": lambda: forms(
-            [u.view(-1), u.exp().view(-1, 1)], [lambda x, y: torch.linalg.lstsq(torch.vander(x, 6), y)], []
-        ),
         "long_filter": lambda: forms(
             [u.new_tensor([0.2, 0.3, 0.1]), u.new_tensor([1, -0.5, 0.25]), u.view(-1)], [], [signal.lfilter]
         ),
@@ -136,14 +133,18 @@ def pictures(n: int) -> Works:
     }
 
 
-def with_sparse(n: int, work: Callable[..., object]) -> Calls:
-    """`work` takes Poisson's matrix, the identity and a vector."""
+def poisson(n: int) -> Any:
     line = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (n, n))
-    poisson = (sparse.kron(line, sparse.identity(n)) + sparse.kron(sparse.identity(n), line)).tocsr()
-    poisson.eliminate_zeros()
-    in_cupy = [poisson, sparse.identity(n * n, format="csr")]
-    in_torch = [torch.sparse_csr_tensor(*map(torch.from_dlpack, [a.indptr, a.indices, a.data])) for a in in_cupy]
-    return forms([uniform(n * n)], [lambda x: work(*in_torch, x)], [lambda x: work(*in_cupy, x)])
+    matrix = (sparse.kron(line, sparse.identity(n)) + sparse.kron(sparse.identity(n), line)).tocsr()
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def with_sparse(n: int, work: Callable[..., object]) -> Calls:
+    """`work` takes Poisson's matrix and a vector."""
+    in_cupy = poisson(n)
+    in_torch = torch.sparse_csr_tensor(*map(torch.from_dlpack, [in_cupy.indptr, in_cupy.indices, in_cupy.data]))
+    return forms([uniform(n * n)], [partial(work, in_torch)], [partial(work, in_cupy)])
 
 
 def algebra(n: int) -> Works:
@@ -158,14 +159,17 @@ def algebra(n: int) -> Works:
         "least_squares": lambda: alike(
             [doubles(32, 32 * n).T, doubles(32 * n, 1)], lambda library, a, b: library.linalg.lstsq(a, b, rcond=None)
         ),
-        "sparse_vector": lambda: with_sparse(n, lambda a, _, x: a @ x),
-        "sparse_sum": lambda: with_sparse(n, lambda a, _, x: a.sum(0, True) if torch.is_tensor(a) else a.sum(0)),
-        "sparse_add": lambda: with_sparse(n, lambda a, b, x: (a + b) @ x),
-        "sparse_sparse": lambda: with_sparse(n, lambda a, _, x: (a @ a) @ x),
+        "sparse_vector": lambda: with_sparse(n, lambda a, x: a @ x),
+        # torch's takes thirty times as long as CuPy's.
+        "sparse_sum": lambda: forms([], [], [partial(poisson(n).sum, 0)]),
+        "sparse_sparse": lambda: with_sparse(n, lambda a, x: (a @ a) @ x),
     }
 
 
 def library(kind: str, n: int) -> Calls:
+    # Both libraries raise errors for these: in cuSOLVER for so many points, and in cuSPARSE's sum.
+    if kind in ["polyfit", "sparse_add"]:
+        return {}
     topics = (topic(n) for topic in [statistics, calculus, special_functions, pictures, algebra])
     return next(works[kind]() for works in topics if kind in works)
 

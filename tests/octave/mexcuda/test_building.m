@@ -34,7 +34,8 @@ function test_building_again_replaces_the_loaded_file()
 end
 
 function test_a_file_that_also_serves_old_matlabs()
-    older = sprintf(['#include "mex.h"\n#if !defined MWSIZE_MAX || MX_API_VER < 0x07030000 || MX_TARGET_API_VER != 0x07300000\n', ...
+    older = sprintf(['#include "mex.h"\n', ...
+                     '#if !defined MWSIZE_MAX || MX_API_VER < 0x07030000 || MX_TARGET_API_VER != 0x07300000\n', ...
                      'typedef int mwSize, mwIndex;\n#endif\n']);
     body = 'out[0] = mxCreateString(mxArrayToUTF8String(in[0])); out[1] = mxCreateDoubleScalar(MWSINDEX_MIN + mxMAXNAM);';
     [folder, remove] = new_folder('older.cpp', [older, gateway(body)]);
@@ -45,12 +46,15 @@ end
 
 function test_an_old_build_script()
     older = sprintf(['#include <thrust/complex.h>\n#include <cuda_profiler_api.h>\n#include "mex.h"\n#ifdef mex_h\n', ...
-                     'EXTERN_C bool utIsInterruptPending();\nlong standard();\n#endif\n__global__ void kernel(creal32_T *) {}\n']);
+                     'EXTERN_C bool utIsInterruptPending();\nlong standard();\n#endif\n', ...
+                     '__global__ void kernel(creal32_T *) {}\n']);
     body = ['if (in && !out) cudaThreadSynchronize(), cudaThreadExit();', ...
             'out[0] = mxCreateDoubleScalar(utIsInterruptPending() + __cplusplus / 100 * 10000 + standard() / 100);'];
-    [folder, remove] = new_folder('aged.cu', [older, gateway(body)], 'part.cpp', sprintf('long standard() { return __cplusplus; }\n'));
+    [folder, remove] = new_folder('aged.cu', [older, gateway(body)], ...
+                                  'part.cpp', sprintf('long standard() { return __cplusplus; }\n'));
     files = {[folder, '/aged.cu'], [folder, '/part.cpp'], '-cxx', '-lut', '-lmwblas', '-lmat', '-l"m"', '-lcublas_device'};
-    flags = 'CXXFLAGS=--compiler-options=-ansi,-fPIC -std=c++11 --use_fast_math -gencode=arch=compute_75,code=\\\"sm_75,compute_75\\\"';
+    flags = ['CXXFLAGS=--compiler-options=-ansi,-fPIC -std=c++11 --use_fast_math ', ...
+             '-gencode=arch=compute_75,code=\\\"sm_75,compute_75\\\"'];
     contains_text(evalc('built = built_mex(files{:}, flags, ''-f'', ''mex_CUDA_glnxa64.xml'');'), 'glnxa64.xml'' is not read');
     assert(aged(), 20172011);
     built = built_mex(files{:}, '-output', 'newer', 'NVCCFLAGS=-std c++20');

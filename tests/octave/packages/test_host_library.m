@@ -34,9 +34,11 @@ function test_a_compiled_function_never_takes_bytes_for_doubles()
 end
 
 function test_functions_that_need_host_arrays_fall_back()
-    like_host_by_any_means({'y = edge(x)', 'y = stdfilt(x)', 'y = rangefilt(x)', 'y = imregionalmax(x)', 'y = full(qtdecomp(x, 0.2))', ...
-                            'y = ordfilt2(x, 2, ones(3))', 'y = entropyfilt(x)'}, {uint8(magic(8) + 99), magic(8) / 64}, 0);
-    like_host_by_any_means({'[y, ~] = butter(3, x(1))', 'y = fwht(x)', 'y = delaunay(x, x.^2)', 'y = fht(x)'}, {[0.2, 0.5, 0.6, 0.9]}, 0);
+    like_host_by_any_means({'y = edge(x)', 'y = stdfilt(x)', 'y = rangefilt(x)', 'y = imregionalmax(x)', ...
+                            'y = full(qtdecomp(x, 0.2))', 'y = ordfilt2(x, 2, ones(3))', 'y = entropyfilt(x)'}, ...
+                           {uint8(magic(8) + 99), magic(8) / 64}, 0);
+    like_host_by_any_means({'[y, ~] = butter(3, x(1))', 'y = fwht(x)', 'y = delaunay(x, x.^2)', 'y = fht(x)'}, ...
+                           {[0.2, 0.5, 0.6, 0.9]}, 0);
     remove = write_function('primitive', 'function y = primitive(x), y = 2 * x; end');
     same(primitive(warpArray(1:2)), [2, 4]);
 end

@@ -31,10 +31,19 @@ fn swap_if<'b>(condition: Val<'b>, matrix: &mut Matrix<'b>, (p, q): (usize, usiz
     }
 }
 
-fn rotate<'b>(matrix: &mut Matrix<'b>, (p, q): (usize, usize), [cos, sin]: [Val<'b>; 2]) {
+/// Fused steps are fewer, but would take the singular vectors of a 4x4 page past the register budget.
+fn rotate<'b, const FUSES: bool>(
+    matrix: &mut Matrix<'b>,
+    (p, q): (usize, usize),
+    [cos, sin]: [Val<'b>; 2],
+) {
     for k in 0..matrix[p].len() {
         let (a, b) = (matrix[p][k], matrix[q][k]);
-        (matrix[p][k], matrix[q][k]) = (cos.mul_add(a, -(sin * b)), cos.mul_add(b, sin * a));
+        (matrix[p][k], matrix[q][k]) = if FUSES {
+            (cos.mul_add(a, -(sin * b)), cos.mul_add(b, sin * a))
+        } else {
+            (cos * a - sin * b, sin * a + cos * b)
+        };
     }
 }
 
@@ -58,7 +67,7 @@ fn annihilate<'b>(matrix: &mut Matrix<'b>, (p, q): (usize, usize)) -> [Val<'b>; 
         [(near, 1.0), (off, 0.0)].map(|(part, rest)| (part * inverse).unless(is_negligible, rest));
     // The difference of the radius and the gap is the same, but would lose a small eigenvalue.
     let shift = (off * (off / near)).unless(is_negligible, 0.0);
-    rotate(matrix, (p, q), turn);
+    rotate::<true>(matrix, (p, q), turn);
     let turned = [p, q].map(|k| matrix[k].clone());
     for (k, column) in matrix.iter_mut().enumerate() {
         (column[p], column[q]) = (turned[0][k], turned[1][k]);
@@ -112,7 +121,7 @@ pub(in crate::engine) fn eigensystem<'b>(matrix: &Matrix<'b>) -> (Vec<Val<'b>>, 
         let (mut matrix, mut vectors) = (both[..size].to_vec(), both[size..].to_vec());
         for (p, q) in pairs(size) {
             let turn = annihilate(&mut matrix, (p, q));
-            rotate(&mut vectors, (p, q), turn);
+            rotate::<true>(&mut vectors, (p, q), turn);
         }
         let left = pairs(size).fold(scale.literal(0.0), |sum, (p, q)| sum + matrix[q][p].abs());
         *both = [matrix, vectors].concat();
@@ -138,7 +147,7 @@ pub(in crate::engine) fn singular_system<'b>(
         pairs(count).fold(scale.builder().truth(false), |has_turned, (p, q)| {
             let [a, b, off] = [(p, p), (q, q), (p, q)]
                 .map(|(i, j)| dot(&stacked[i][..rows], &stacked[j][..rows]));
-            rotate(stacked, (p, q), diagonalising(a, b, off));
+            rotate::<false>(stacked, (p, q), diagonalising(a, b, off));
             has_turned
                 | (off.abs().gt((a * b).sqrt() * epsilon * 4.0)
                     & a.min(b).gt(epsilon.powi(2) / 16.0))
@@ -154,7 +163,9 @@ pub(in crate::engine) fn singular_system<'b>(
         let length = lines[p][p].hypot(lines[q][p]);
         let turn = [(lines[p][p] / length, 1.0), (-lines[q][p] / length, 0.0)]
             .map(|(part, rest)| part.unless(length.lt(epsilon.powi(3)), rest));
-        [&mut lines, &mut left].into_iter().for_each(|matrix| rotate(matrix, (p, q), turn));
+        [&mut lines, &mut left]
+            .into_iter()
+            .for_each(|matrix| rotate::<false>(matrix, (p, q), turn));
     }
     for k in 0..count {
         left[k] = left[k].iter().map(|&x| x.unless(lines[k][k].lt(0.0), -x)).collect();

@@ -160,7 +160,7 @@ def algebra(n: int) -> Works:
             [doubles(32, 32 * n).T, doubles(32 * n, 1)], lambda library, a, b: library.linalg.lstsq(a, b, rcond=None)
         ),
         "sparse_vector": lambda: with_sparse(n, lambda a, x: a @ x),
-        # torch's takes thirty times as long as CuPy's.
+        # torch's takes thirty times as long as CuPy's at n = 128.
         "sparse_sum": lambda: forms([], [], [partial(poisson(n).sum, 0)]),
         "sparse_sparse": lambda: with_sparse(n, lambda a, x: (a @ a) @ x),
     }

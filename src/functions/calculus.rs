@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
 use super::entry::entry;
-use super::reading::{ANY_OCTAVE, all, one};
+use super::reading::{all, one};
 use super::{Call, Function, MANY, Place, Replies, Value};
 use crate::engine::{Array, Border, Engine, Nans, Output, Reduction};
 use crate::error::{Result, fail};
@@ -134,7 +134,7 @@ fn laplacian(call: &mut Call) -> Replies {
             &[&total, &engine.with_number("rdivide", &bends, 2.0 * rank as f64 * step * step)?],
         )?;
     }
-    call.in_double_before(ANY_OCTAVE, total)
+    call.in_double_on_octave(total)
 }
 
 /// The area under each interval, and their dimension.

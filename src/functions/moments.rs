@@ -2,7 +2,7 @@
 
 use super::entry::entry;
 use super::order::extremes;
-use super::reading::{ANY_OCTAVE, all, one};
+use super::reading::{all, one};
 use super::{Call, Function, MANY, Place, Replies};
 use crate::engine::{Along, Array, Distance, Nans, Output, Reduction};
 use crate::error::{Result, fail};
@@ -34,7 +34,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     entry!("corrcoef", 1..=2, "Matrix of correlations.\nR = CORRCOEF(A), or CORRCOEF(X, Y) for the columns X(:) and Y(:).", "corrcoef(warpArray([1, 2, 6]), [2, 5, 4])", |call| {
         let matrix = if call.given() > 1 { side_by_side(call) } else { observations(call, 0) }?;
         let ratios = correlation(call, &matrix, None)?;
-        call.in_double_before(ANY_OCTAVE, ratios)
+        call.in_double_on_octave(ratios)
     }).place(Place::Partly("p-values, or options")).or_fallback(),
     entry!("pdist2", 2..=MANY, "Distance from each row of X to each row of Y.\nD = PDIST2(X, Y, METRIC), where METRIC is 'euclidean', 'squaredeuclidean', 'cityblock', 'chebychev' or 'cosine'.",
         "pdist2(warpArray([0, 0; 1, 1]), [3, 4])", distances).or_hosts_code(),

@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Result, fail, quoted};
 use crate::types::{Class, Dialect};
 
 /// Later than any version of Octave.
-pub(super) const ANY_OCTAVE: usize = usize::MAX;
+const ANY_OCTAVE: usize = usize::MAX;
 
 impl Call<'_> {
     pub fn given(&self) -> usize {
@@ -110,8 +110,8 @@ impl Call<'_> {
     }
 
     /// Some of Octave's functions gather their results in doubles, whatever they are given.
-    pub fn in_double_before(&mut self, version: usize, result: Array) -> Replies {
-        let is_widened = self.is_octave_before(version)?;
+    pub fn in_double_on_octave(&mut self, result: Array) -> Replies {
+        let is_widened = self.is_octave_before(ANY_OCTAVE)?;
         one(if is_widened { self.engine()?.cast(&result, Class::Double) } else { Ok(result) })
     }
 

@@ -26,7 +26,11 @@ pub fn kernel(job: &Radix) -> Kernel<'static> {
     let ranking = 4 * warps * (DIGITS + 1) + TILE * job.class.bytes().max(4);
     let shared_bytes = 4 * DIGITS + if job.moves.is_some() { ranking } else { 0 };
     let request = Request { shared_bytes, ..Request::new(Extent::Blocks(job.tiles()), BLOCK) };
-    let source = concat!(include_str!("kernels/keys.cuh"), include_str!("kernels/radix.cuh"));
+    let source = concat!(
+        include_str!("kernels/keys.cuh"),
+        include_str!("kernels/digits.cuh"),
+        include_str!("kernels/radix.cuh")
+    );
     let header = Header { count: job.count() as u64, ..Header::default() };
     Kernel { header, ..handwritten(source, job.class, settings, words, request) }
 }

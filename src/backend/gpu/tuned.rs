@@ -107,7 +107,11 @@ fn launch(tuned: &Tuned) -> Launch {
             }
         }
         Job::Selection { class, length, columns, ranks } => Launch {
-            source: concat!(include_str!("kernels/keys.cuh"), include_str!("kernels/select.cuh")),
+            source: concat!(
+                include_str!("kernels/keys.cuh"),
+                include_str!("kernels/digits.cuh"),
+                include_str!("kernels/select.cuh")
+            ),
             class,
             settings: vec![("BLOCK", DIGITS)],
             numbers: vec![length, ranks],

@@ -8,7 +8,7 @@ use crate::ir::Val;
 use crate::ops::Num;
 use crate::types::Shape;
 
-/// From here on, cuSOLVER cuts the columns into pieces itself.
+/// cuSOLVER cuts 33 columns into pieces itself, and does not cut 7. No count between has been timed.
 const FEWEST_CUT: usize = 32;
 const FEWEST_ROWS: usize = 1 << 15;
 

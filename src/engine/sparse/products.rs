@@ -54,10 +54,7 @@ impl Engine {
 
     fn sparse_times_full(&self, matrix: &Array, full: &Array) -> Result<Array> {
         let (sparse, dtype) = (parts(matrix), floating_type(&[matrix, full]));
-        let (shape, starts) = (
-            full.shape().with_extent(0, matrix.shape().extent(0))?,
-            self.column_starts(full.shape())?,
-        );
+        let shape = full.shape().with_extent(0, matrix.shape().extent(0))?;
         let is_plain = [matrix, full].map(Array::dtype) == [dtype.class.into(); 2]
             && sparse.values.count().min(shape.count()) > 0;
         let has_kernel = match self.gpu {
@@ -73,7 +70,9 @@ impl Engine {
             let product = self.unwritten(dtype, shape)?;
             let inputs = [&sparse.starts, &sparse.columns, &sparse.values, full];
             return self.run_tuned(job, &inputs, &[&product]).map(|()| product);
-        } else if sparse.longest_row > LONGEST_WALKED
+        }
+        let starts = self.column_starts(full.shape())?;
+        if sparse.longest_row > LONGEST_WALKED
             && self.gpu.is_some()
             && shape.count() < matrix.shape().extent(0) * 32
         {

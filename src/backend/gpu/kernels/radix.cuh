@@ -64,15 +64,7 @@ DEVICE void add_up(u32* next, u32* warp_totals) {
   u32 counts[EACH * WARPS], total = 0;
   auto slot = [&](u32 k) -> u32& { return next[k % WARPS * DIGITS + threadIdx.x * EACH + k / WARPS]; };
   UNROLL for (u32 k = 0; k < EACH * WARPS; k++) total += counts[k] = slot(k);
-  u32 running = total;
-  UNROLL for (int distance = 1; distance < 32; distance *= 2) {
-    const u32 before = shuffle(running, threadIdx.x - distance);
-    if (threadIdx.x % 32 >= distance) running += before;
-  }
-  if (threadIdx.x % 32 == 31) warp_totals[threadIdx.x / 32] = running;
-  __syncthreads();
-  running -= total;
-  UNROLL for (u32 warp = 0; warp < WARPS; warp++) running += warp < threadIdx.x / 32 ? warp_totals[warp] : 0;
+  u32 running = running_count(total, warp_totals) - total;
   UNROLL for (u32 k = 0; k < EACH * WARPS; k++) slot(k) = running, running += counts[k];
 }
 

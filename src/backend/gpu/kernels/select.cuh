@@ -38,15 +38,7 @@ struct Shared {
 
 // Each thread has the count of one digit. The one whose digit holds the rank says so.
 DEVICE void choose_digit(Shared& shared, u32 rank) {
-  const u32 count = shared.counts[threadIdx.x];
-  u32 running = count;
-  UNROLL for (int distance = 1; distance < 32; distance *= 2) {
-    const u32 before = shuffle(running, threadIdx.x - distance);
-    if (threadIdx.x % 32 >= distance) running += before;
-  }
-  if (threadIdx.x % 32 == 31) shared.warp_totals[threadIdx.x / 32] = running;
-  __syncthreads();
-  UNROLL for (u32 warp = 0; warp < BLOCK / 32; warp++) running += warp < threadIdx.x / 32 ? shared.warp_totals[warp] : 0;
+  const u32 count = shared.counts[threadIdx.x], running = running_count(count, shared.warp_totals);
   if (running - count <= rank && rank < running) shared.digit = threadIdx.x, shared.rank = rank - (running - count), shared.ties = count;
   __syncthreads();
 }

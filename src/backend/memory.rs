@@ -115,6 +115,12 @@ impl Buffer {
             && self.0.wait_for_borrowers().is_ok()
     }
 
+    /// Whether other code may write to it.
+    pub fn is_exposed(&self) -> bool {
+        let is_part = matches!(&self.0.role, Role::Part(whole) if whole.is_exposed());
+        is_part || self.0.was_lent.load(Relaxed) || self.0.lender.lock().is_some()
+    }
+
     pub fn mark_as_lent(&self) {
         self.0.device.obstruct("it lends an array's memory to other code");
         self.0.was_lent.store(true, Relaxed);

@@ -24,7 +24,9 @@ use parking_lot::Mutex;
 pub use label::Label;
 pub use memory::{ALIGNMENT, Buffer, unused_loans};
 pub use report::{Event, MAX_PRINTED, Outcome};
-pub use step::{Action, Fourier, Input, Pass, Port, Span, Stage, Step, Stream, Table, Work};
+pub use step::{
+    Action, Fourier, Input, MOST_TALLIED, Pass, Port, Span, Stage, Step, Stream, Table, Work,
+};
 pub use tiles::TileWalk;
 
 use self::replay::{Recording, Task};

@@ -114,6 +114,9 @@ pub struct Stage {
     pub is_safe: bool,
 }
 
+/// Up to this many words, a GPU's block keeps its own copy of a table that a map only adds to.
+pub const MOST_TALLIED: usize = 4096;
+
 /// Memory that a program indexes by itself.
 #[derive(Clone)]
 pub struct Table {

@@ -1,4 +1,4 @@
-//! Work that has a hand-written kernel. Binning, selection and solving have one only on a GPU, and totals,
+//! Work that has a hand-written kernel. Selection and solving have one only on a GPU, and totals,
 //! recursion and products of two sparse matrices only on the CPU. Elsewhere the engine has another way.
 
 use super::Buffer;
@@ -9,8 +9,6 @@ pub const LONGEST_SORTED: usize = 4096;
 /// The largest page, and the most right sides, that are solved for in registers.
 pub const LARGEST_SOLVED: usize = 32;
 pub const MOST_SIDES: usize = 16;
-/// The most totals that a block keeps in its shared memory.
-pub const MOST_BINNED: usize = 4096;
 /// The warps of a block that compacts, each of which has a stretch of the mask.
 pub const STRETCHES: usize = 4;
 
@@ -41,10 +39,6 @@ pub enum Job {
     Count { length: usize },
     /// From the mask, those counts and perhaps a source, to what is kept for each true element.
     Compaction { length: usize, kept: Kept },
-    /// Adds values, or one value, to `uint16` bins. A third input is the scale that makes each a sum of
-    /// whole `parts`, of which each counts `units` of the next; those are the bits of a value.
-    /// The output has a `uint64` total for each part of each bin.
-    Binning { class: Class, count: usize, bins: usize, parts: usize, units: u64 },
     /// Adds values, or one value, to `uint32` bins, of which each piece of the values has its own.
     /// Each bin is two doubles: a sum, and what it rounded away.
     Totals { class: Class, count: usize, bins: usize, pieces: usize },
@@ -64,7 +58,7 @@ pub enum Job {
 pub enum Kept {
     /// The source's elements, of so many bytes.
     Values(usize),
-    /// As `uint64`, from 0.
+    /// From 0. A job gives them as `uint32`.
     Positions,
     /// As doubles, from 1.
     Indices,
@@ -84,7 +78,7 @@ impl Tuned {
             Job::Convolution { .. } => "conv",
             Job::Sort { .. } | Job::Selection { .. } => "sort",
             Job::Count { .. } | Job::Compaction { .. } => "find",
-            Job::Binning { .. } | Job::Totals { .. } => "accumarray",
+            Job::Totals { .. } => "accumarray",
             Job::Recursion { .. } => "filter",
             Job::Solve { .. } => "mldivide",
             Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => "sparse product",
@@ -101,7 +95,7 @@ impl Tuned {
             Job::Sort { length, columns, .. } => length * columns * 1024,
             Job::Selection { length, columns, ranks, .. } => length * columns * ranks * 512,
             Job::Count { length } | Job::Compaction { length, .. } => length * 64,
-            Job::Binning { count, .. } | Job::Totals { count, .. } => count * 128,
+            Job::Totals { count, .. } => count * 128,
             Job::Recursion { order, signal, .. } => signal[0] * signal[1] * order * 64,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
             Job::SparseProduct { .. } => self.inputs[2].len() * 64,
@@ -133,11 +127,6 @@ impl Tuned {
                 let inputs = [length].into_iter().chain(counts(length)).chain(source);
                 // The kernel is told how much room there is.
                 (inputs.collect(), vec![self.outputs[0].len()])
-            }
-            Job::Binning { class, count, bins, parts, .. } => {
-                assert!(bins * parts <= MOST_BINNED);
-                let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
-                (vec![2 * count, values * class.bytes(), class.bytes()], vec![8 * bins * parts])
             }
             Job::Totals { class, count, bins, pieces } => {
                 let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };

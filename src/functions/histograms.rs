@@ -4,7 +4,7 @@ use super::entry::entry;
 use super::order::extremes;
 use super::reading::{all, one};
 use super::reply::device;
-use super::{Call, Function, MANY, Place, Replies, Reply};
+use super::{Call, Function, MANY, Place, Replies};
 use crate::engine::{Along, Array, Closed, Engine, Nans, Output, Reduction};
 use crate::error::{Result, fail};
 use crate::types::Class::Double;
@@ -21,9 +21,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         if values.count() == 1 {
             fail!(Size, "there is only one value.");
         }
-        let engine = call.engine()?;
-        let bins = engine.bins(&values, &edges, Closed::LeftWithLastApart)?;
-        all([engine.histogram(&bins, &along, edges.count())?, engine.cast(&bins, Double)?])
+        let counts = call.engine()?.histogram((&values, &along), &edges, Closed::LeftWithLastApart)?;
+        and_bins(call, vec![counts], [&values, &edges], Closed::LeftWithLastApart)
     }).outputs(2).or_fallback(),
     entry!("histcounts", 1..=MANY, "Histogram of all elements. The last bin has both of its edges.\n[N, EDGES, BIN] = HISTCOUNTS(A, EDGES), or HISTCOUNTS(A, COUNT) for equal bins over the finite values.\n\
         The options are 'BinLimits', 'BinWidth' and 'Normalization'.", "histcounts(warpArray([1, 2, 2, 5]), 0:2:6, 'Normalization', 'probability')", histogram)
@@ -31,6 +30,20 @@ pub(super) const FUNCTIONS: &[Function] = &[
     entry!("discretize", 2..=5, "The bin of each element, or NaN.\nK = DISCRETIZE(A, EDGES, VALUES, 'IncludedEdge', SIDE), where VALUES has one for each bin, and SIDE is\n\
         'left' or 'right'. Both may be left out.", "discretize(warpArray([1, 2, 9]), 0:2:6)", discretise).or_hosts_code(),
 ];
+
+/// The results, and then each value's bin if it is wanted.
+fn and_bins(
+    call: &mut Call,
+    mut results: Vec<Array>,
+    [values, edges]: [&Array; 2],
+    closed: Closed,
+) -> Replies {
+    if call.wanted > results.len() {
+        let engine = call.engine()?;
+        results.push(engine.cast(&engine.bins(values, edges, closed)?, Double)?);
+    }
+    all(results)
+}
 
 fn lookup(call: &mut Call) -> Replies {
     let (table, values) = (call.vector(0, Call::real_data)?, call.real_data(1)?);
@@ -147,11 +160,8 @@ fn histogram(call: &mut Call) -> Replies {
     }
     let (edges, engine) =
         (given.map_or_else(|| even_edges(call, &values, &rule), Ok)?, call.engine()?);
-    let (bins, count) = (engine.bins(&values, &edges, Closed::Left)?, edges.count() - 1);
-    let mut counts = match values.count() {
-        0 => Array::zeros(Double.into(), crate::types::Shape::new([1, count])?),
-        _ => engine.row(&engine.histogram(&bins, &Along::All, count)?)?,
-    };
+    let mut counts =
+        engine.row(&engine.histogram((&values, &Along::All), &edges, Closed::Left)?)?;
     if norm[2] {
         counts = engine
             .accumulate(
@@ -171,7 +181,7 @@ fn histogram(call: &mut Call) -> Replies {
     if norm[0] {
         counts = engine.with_number("rdivide", &counts, values.count() as f64)?;
     }
-    Ok([counts, edges, engine.cast(&bins, Double)?].map(Reply::reduced).into())
+    and_bins(call, vec![counts, edges.clone()], [&values, &edges], Closed::Left)
 }
 
 fn discretise(call: &mut Call) -> Replies {

@@ -144,11 +144,13 @@ impl Fuser<'_> {
                 return both.map(|both| self.value(&pending.operands[0], &both, below)).transpose();
             }
             Recipe::Take => {
-                let position = self.value(&pending.operands[0], layout, below)?;
-                let buffer = pending.operands[1].buffer(self.device)?;
-                self.tables.push(Table { buffer, class: array.dtype().class });
-                self.names.push("index");
-                return Ok(Some(self.tape.push(Term::Load(array.dtype(), position))));
+                return self.taken(&pending.operands[1], &pending.operands[0], layout, below);
+            }
+            Recipe::Masked(_) if self.promises.is_some() => return Ok(None),
+            Recipe::Masked(census) => {
+                let positions = census.positions(self.device, &pending.operands[0])?;
+                // A second reference lists them as shared, so they last for the kernel's other picks.
+                return self.taken(&pending.operands[1], &positions.clone(), layout, below);
             }
             Recipe::Patch(patch) => return self.patched(patch, &pending.operands, layout, below),
             Recipe::Mirror(_) if self.promises.is_some() => return Ok(None),
@@ -180,6 +182,19 @@ impl Fuser<'_> {
         self.names.push(name);
         self.can_fail |= pending.is_risky;
         Ok(Some(self.tape.push(Term::Apply(function, places))))
+    }
+
+    fn taken(
+        &mut self,
+        source: &Array,
+        positions: &Array,
+        layout: &Layout,
+        how: Use,
+    ) -> Result<Option<Place>> {
+        let (position, dtype) = (self.value(positions, layout, how)?, source.dtype());
+        self.tables.push(Table { buffer: source.buffer(self.device)?, class: dtype.class });
+        self.names.push("index");
+        Ok(Some(self.tape.push(Term::Load(dtype, position))))
     }
 
     /// Runs `fuse`, and takes back what it has added if it gives `None`.

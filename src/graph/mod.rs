@@ -5,6 +5,7 @@ mod assemble;
 mod fold;
 mod footprint;
 mod fuse;
+mod mask;
 mod named;
 mod patch;
 mod region;
@@ -27,6 +28,7 @@ use smallvec::{SmallVec, smallvec};
 pub use self::fold::{Fold, new_ports};
 use self::footprint::Footprint;
 pub use self::fuse::fuse;
+pub use self::mask::Census;
 pub use self::patch::Block;
 pub use self::slices::release_sources;
 pub use self::sparse::{Levels, Sparse};
@@ -80,11 +82,12 @@ pub enum Standing {
 }
 
 /// What has been found out about an array that served as a subscript.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Indices {
     /// The greatest, if all are whole numbers from 1 up.
     pub reach: Option<usize>,
     pub are_distinct: Option<bool>,
+    pub census: Option<Arc<Census>>,
 }
 
 #[derive(Clone)]
@@ -120,6 +123,8 @@ enum Recipe {
     View(Layout),
     /// The elements of the second operand, which is stored, at the positions in the first.
     Take,
+    /// The elements of the second operand where the first is true. Both are stored.
+    Masked(Arc<Census>),
     Patch(Box<patch::Patch>),
     /// The conjugate-symmetric array of which the operand is the first half.
     Mirror(Dimensions),
@@ -263,7 +268,7 @@ impl Array {
     }
 
     pub fn as_indices(&self) -> Indices {
-        *self.0.as_indices.lock()
+        self.0.as_indices.lock().clone()
     }
 
     pub fn note_indices(&self, note: impl FnOnce(&mut Indices)) {
@@ -362,7 +367,8 @@ impl Array {
     ) -> Result<Self> {
         let footprint = Footprint::within_limits(device, &operands)?;
         let expands = |operand: &Array| {
-            operand.count() * FREE_EXPANSION <= shape.count() && operand.is_free()
+            let is_number = operand.count() == 1 && operand.constant().is_some();
+            is_number || (operand.count() * FREE_EXPANSION <= shape.count() && operand.is_free())
         };
         let free = typing.weight <= FREE_WEIGHT && !typing.can_fail && operands.iter().all(expands);
         let state = Pending::state(recipe, operands, footprint, typing.can_fail, free);

@@ -77,8 +77,8 @@ pub fn release_sources(device: &Arc<Device>) {
         let next = SOURCES.lock().pop_front();
         let Some(source) = next.and_then(|source| source.upgrade()).map(Array) else { continue };
         let slices = source.pending_slices();
-        let own = |slice: &Array| slice.in_memory().is_some_and(|(buffer, _)| buffer.is_on(device));
-        let is_orphan = source.references() == 1 + slices.len() && slices.iter().all(own);
+        let is_orphan = source.references() == 1 + slices.len()
+            && source.in_memory().is_some_and(|(buffer, _)| buffer.is_on(device));
         // This only saves memory, so a failure is left to whoever needs the slice.
         if slices.is_empty()
             || (is_orphan && source.outweighs(&slices) && store_each(device, &slices).is_ok())

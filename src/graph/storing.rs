@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::footprint::{Footprint, MAX_OPERATIONS};
 use super::fuse::{Fused, Use};
 use super::{Array, Operands, Pending, Recipe, State, named, region, waiting};
+use crate::backend::tuned::Kept;
 use crate::backend::{Buffer, Device, Port, Step, Stream};
 use crate::error::{Error, Result};
 use crate::runtime::counters::LAUNCHES;
@@ -141,6 +142,9 @@ fn store_by_itself(device: &Arc<Device>, array: &Array) -> Result<()> {
     let Some(pending) = array.pending() else { return Ok(()) };
     let stored = match (&pending.recipe, &pending.operands) {
         (Recipe::Undo(places), operands) => operands[0].copy_with(device, places, &operands[1]),
+        (Recipe::Masked(census), operands) => {
+            census.compacted(device, operands, (Kept::Values(array.dtype().bytes()), array.dtype()))
+        }
         (Recipe::Patch(patch), operands) if patch.is_join() => {
             let shape = array.shape().clone();
             Array::assemble(device, patch.name, array.dtype(), shape, &patch.pieces(operands))

@@ -185,6 +185,19 @@ impl Program {
         stores
     }
 
+    /// Whether it adds to a table, and does nothing else with it.
+    pub fn only_adds_to(&self, table: usize) -> bool {
+        let (mut adds, mut does_more) = (false, false);
+        walk(&self.body, &mut |statement| match statement {
+            Statement::Store { write: Write::Add, table: own, .. } => adds |= *own == table,
+            Statement::Store { table: own, .. } | Statement::Load { table: own, .. } => {
+                does_more |= *own == table;
+            }
+            _ => {}
+        });
+        adds && !does_more
+    }
+
     pub fn can_fail(&self) -> bool {
         self.sites.iter().any(|site| site.error.is_some())
     }

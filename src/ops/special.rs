@@ -1,6 +1,6 @@
 //! Special functions of real arguments.
 
-use std::f64::consts::{FRAC_1_SQRT_2, PI, SQRT_2, TAU};
+use std::f64::consts::{PI, SQRT_2, TAU};
 
 use super::maths::floating_pair;
 use super::{Call, Num};
@@ -47,7 +47,7 @@ fn normal_density<'b>(v: &[Num<'b>]) -> Num<'b> {
 }
 
 fn normal_quantile<'b>(v: &[Num<'b>]) -> Num<'b> {
-    let z = (v[0].re * 2.0).apply(Primitive::ErfcInverse) / -FRAC_1_SQRT_2;
+    let z = (v[0].re * 2.0).apply(Primitive::ErfcInverse) * -SQRT_2;
     (v[1].re + v[2].re * z).unless(!is_proper(v), f64::NAN).into()
 }
 
@@ -69,7 +69,7 @@ pub(super) fn refuse<'b>(call: &Call<'b>, outside: Val<'b>, message: &str, value
     value.builder().fail_if(outside, ErrorKind::Domain, &message, &[value]);
 }
 
-pub(super) fn polynomial<'b>(x: Val<'b>, highest_first: &[f64]) -> Val<'b> {
+pub fn polynomial<'b>(x: Val<'b>, highest_first: &[f64]) -> Val<'b> {
     highest_first[1..].iter().fold(x.literal(highest_first[0]), |sum, &next| sum.mul_add(x, next))
 }
 
@@ -97,12 +97,13 @@ pub(super) fn digamma<'b>(call: &Call<'b>) -> Outcome<'b> {
     ];
     let x = real_pair(call)?.0;
     let positive = x.unless(x.lt(0.0), 1.0 - x);
-    // Two reciprocals share a division.
-    let near = positive.min(1e15);
-    let pair = |k: f64| (near * 2.0 + (2.0 * k + 1.0)) / ((near + k) * (near + (k + 1.0)));
-    let steps = [6.0, 4.0, 2.0, 0.0].into_iter().fold(pair(8.0), |sum, k| sum + pair(k));
-    let far = positive + 10.0;
-    let (inverse, steps) = (1.0 / far, steps.unless(positive.gt(1e15), 0.0));
+    // The product of the ten terms x + k is a polynomial in x (x + 9), so their reciprocals share a division.
+    let (is_near, pair) = (positive.lt(10.0), positive * (positive + 9.0));
+    let product = polynomial(pair, &[1.0, 60.0, 1308.0, 12176.0, 40320.0]) * pair;
+    let slope = polynomial(pair, &[5.0, 240.0, 3924.0, 24352.0, 40320.0]);
+    let steps = (positive.mul_add(2.0, 9.0) * slope / product).unless(!is_near, 0.0);
+    let far = positive.unless(is_near, positive + 10.0);
+    let inverse = 1.0 / far;
     let square = inverse * inverse;
     let value = far.ln() - inverse * 0.5 - square * polynomial(square, &SERIES) - steps;
     let reflected = || (value - PI / ((x - x.round()) * PI).apply(Primitive::Tan)).into();

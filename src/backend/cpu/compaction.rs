@@ -37,7 +37,7 @@ pub fn count(job: &Tuned, watch: &Watch) -> Result<()> {
 
 pub fn compact(job: &Tuned, kept: Kept, watch: &Watch) -> Result<()> {
     match kept {
-        Kept::Positions => compact_as(job, watch, |position| position as u64),
+        Kept::Positions => compact_as(job, watch, |position| position as u32),
         Kept::Indices => compact_as(job, watch, |position| f64::from(position as u32 + 1)),
         Kept::Values(16) => values::<[u64; 2]>(job, watch),
         Kept::Values(bytes) => with_word!(bytes, W => values::<W>(job, watch)),

@@ -9,7 +9,7 @@ use super::passes::{dividing, lanes, power_of_two_within};
 use super::planner::{Extent, Request, WARP};
 use super::stream_source::Skeleton;
 use super::tuning::*;
-use crate::backend::{Action, Pass, Port, Span, Stream, TileWalk};
+use crate::backend::{Action, MOST_TALLIED, Pass, Port, Span, Stage, Stream, Table, TileWalk};
 use crate::types::{Class, Layout};
 
 /// If a layout starts with a few columns of whole warps of rows: how many.
@@ -67,6 +67,8 @@ pub struct Arrangement {
     pub light: bool,
     /// Whether each warp writes one tile of a transpose, a row for each lane.
     pub turns: bool,
+    /// Whether each block copies its columns to shared memory before it folds them.
+    pub has_slab: bool,
     pub header: Header,
 }
 
@@ -74,6 +76,28 @@ pub struct Arrangement {
 fn item_classes(stream: &Stream) -> Vec<Class> {
     let combine = stream.all_stages().nth(stream.stages.len());
     combine.map(|combine| combine.program.result_classes()).unwrap_or_default()
+}
+
+/// The last table of a map's last stage, if it is small and only added to.
+fn tallied(stream: &Stream) -> Option<&Table> {
+    let Stage { program, tables, .. } = stream.stages.last()?;
+    let is_small = |table: &&Table| table.count() <= MOST_TALLIED;
+    tables.last().filter(is_small).filter(|_| program.only_adds_to(tables.len() - 1))
+}
+
+/// Whether it folds short columns of bytes that start anywhere, with no rounding that fewer lanes would change.
+fn suits_slab(stream: &Stream, pass: Pass) -> bool {
+    let (Span { inner, length, .. }, mut ports) = (pass.span, stream.ports_read());
+    let is_bytes = |port: &Port| {
+        port.record_bytes() == 1 && port.layout.is_contiguous() && port.lead.is_none()
+    };
+    (inner, pass.segments, pass.grain) == (1, 1, WORD_BYTES)
+        && (WORD_BYTES..2 * WARP * SLAB_BYTES).contains(&length)
+        && !(length.is_multiple_of(WORD_BYTES) || pass.keeps_order || pass.teamed)
+        && stream.count >= SPECIALISED_ELEMENTS
+        && ports.next().is_some_and(is_bytes)
+        && ports.next().is_none()
+        && !item_classes(stream).iter().any(|class| class.is_float())
 }
 
 impl Vectors {
@@ -115,6 +139,7 @@ impl Arrangement {
             rolled: false,
             light: false,
             turns: false,
+            has_slab: false,
             header: Header { count: threads as u64, ..header },
         }
     }
@@ -123,6 +148,9 @@ impl Arrangement {
         let load = Load::of(stream);
         let chosen = match &stream.action {
             Action::Map => Self::map(stream, &load, staged),
+            Action::Fold { pass, .. } if suits_slab(stream, *pass) => {
+                Self::in_slabs(*pass, &load, wide)
+            }
             Action::Fold { pass, .. } | Action::Scan { pass, .. } => {
                 let scan = matches!(stream.action, Action::Scan { .. });
                 let alone = if pass.span.inner > 1 {
@@ -229,8 +257,21 @@ impl Arrangement {
         let (vector, most_rows) = if packs { (vector, MAP_ROWS) } else { (1, MAP_ROWS * vector) };
         let spare = (BATCH_BYTES / 4 / moved).min(UNROLLED_WEIGHT / 2 / load.weight);
         let rows = if alone { 1 } else { (spare / vector).clamp(1, most_rows) };
-        let (skeleton, threads) =
-            (Skeleton::Map { stores_together: false }, stream.count.div_ceil(vector * rows));
+        let threads = stream.count.div_ceil(vector * rows);
+        if let Some(table) = tallied(stream).filter(|_| !alone) {
+            let rounds = threads.div_ceil(BUSY_THREADS).max(*ROUNDS.start());
+            let (threads, header) =
+                (threads.div_ceil(rounds), Header { rounds: rounds as u64, ..header });
+            let request = Request {
+                shared_bytes: table.buffer.len(),
+                ..Request::new(Extent::Threads(threads), BLOCK)
+            };
+            return Self {
+                request,
+                ..Self::new(Skeleton::Tally, vectors(vector), rows, threads, header)
+            };
+        }
+        let skeleton = Skeleton::Map { stores_together: false };
         // A table is visited in any order, so it needs the cache more than the inputs do.
         let streams = stream.stages.iter().any(|stage| !stage.tables.is_empty());
         Self { streams, ..Self::new(skeleton, vectors(vector), rows, threads, header) }
@@ -277,6 +318,16 @@ impl Arrangement {
             units * lanes,
             header,
         )
+    }
+
+    fn in_slabs(pass: Pass, load: &Load, wide: bool) -> Self {
+        let (Span { length, outer, .. }, alone) = (pass.span, Self::along(pass, false, load, wide));
+        let lanes = power_of_two_within(length / SLAB_BYTES);
+        let header = Header { lane_bits: lanes.ilog2().into(), ..alone.header };
+        let chosen = Self::new(alone.skeleton, alone.read, alone.rows, outer * lanes, header);
+        let (shared_bytes, shared_per_thread) = (2 * WORD_BYTES, length.div_ceil(lanes));
+        let request = Request { shared_bytes, shared_per_thread, ..chosen.request };
+        Self { has_slab: true, request, ..chosen }
     }
 
     fn across(stream: &Stream, pass: Pass, scan: bool, load: &Load, wide: bool) -> Self {

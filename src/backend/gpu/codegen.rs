@@ -27,6 +27,8 @@ pub struct Bases {
     pub uniforms: usize,
     /// Each table has an address and a count.
     pub tables: usize,
+    /// Where the table is that each block has a copy of.
+    pub tallied: Option<usize>,
     pub sites: usize,
     pub literals: Literals,
 }
@@ -232,6 +234,9 @@ impl Writer<'_> {
                 let store = match write {
                     ir::Write::Plain => format!("store({place}, r{value})"),
                     ir::Write::Greatest => format!("atomicMax((u64*)({place}), r{value})"),
+                    ir::Write::Add if self.bases.tallied == Some(at) => {
+                        format!("Tally{{u32(args.words[{}])}}.add(r{}, r{value})", at + 1, index.0)
+                    }
                     ir::Write::Add => format!("atomicAdd((u64*)({place}), u64(r{value}))"),
                 };
                 self.line(

@@ -9,7 +9,7 @@ use super::arrangement::{Arrangement, Vectors, is_tile};
 use super::codegen::Bases;
 use super::load::literals;
 use super::planner::Request;
-use super::stream_source::{self, Access, Caching, Form, PortForm};
+use super::stream_source::{self, Access, Caching, Form, PortForm, Skeleton};
 use crate::backend::{Action, Input, Port, Stream};
 use crate::ir::fingerprint;
 use crate::types::{Class, Layout};
@@ -162,6 +162,9 @@ impl Packed {
             Input::Memory(port) if turned(port) => {
                 PortForm { access: Access::Turned, ..packer.port(port) }
             }
+            Input::Memory(port) if plan.has_slab => {
+                PortForm { access: Access::Slab, ..packer.port(port) }
+            }
             Input::Memory(port) => {
                 let repeats = port.layout.axes().iter().any(|axis| axis.stride == 0);
                 let caching = match plan.streams && !repeats {
@@ -183,8 +186,8 @@ impl Packed {
             _ => Vec::new(),
         };
         let mut sites = 0;
-        let stages = (stream.all_stages())
-            .map(|stage| {
+        let stages = (stream.all_stages().enumerate())
+            .map(|(k, stage)| {
                 let uniforms = packer.push(stage.uniforms.iter().copied());
                 let tables = packer.push(
                     stage
@@ -192,12 +195,15 @@ impl Packed {
                         .iter()
                         .flat_map(|table| [table.buffer.address(), table.count() as u64]),
                 );
+                let tallies =
+                    matches!(plan.skeleton, Skeleton::Tally) && k + 1 == stream.stages.len();
                 sites += stage.program.sites.len();
                 (
                     stage.program.fingerprint,
                     Bases {
                         uniforms,
                         tables,
+                        tallied: tallies.then(|| packer.words.len() - 2),
                         sites: sites - stage.program.sites.len(),
                         literals: literals(stream, stage),
                     },
@@ -222,7 +228,8 @@ impl Packed {
             tabulated: plan.tabulated,
             stages,
         };
-        let request = Request { shared_per_thread: stage_bytes, ..plan.request };
+        let shared_per_thread = plan.request.shared_per_thread + stage_bytes;
+        let request = Request { shared_per_thread, ..plan.request };
         Self { form, header: plan.header, words: packer.words, request }
     }
 }

@@ -50,6 +50,8 @@ pub enum Skeleton {
     },
     /// A map, whose threads go down the columns as those of a fold do.
     Down,
+    /// A map that adds to a small table, of which each block has a copy.
+    Tally,
 }
 
 /// As in `ports.cuh`.
@@ -62,6 +64,7 @@ pub enum Access {
     Scattered,
     Staged,
     Turned,
+    Slab,
 }
 
 /// As in `ports.cuh`.
@@ -248,7 +251,9 @@ pub fn settings(form: &Form, stream: &Stream) -> Vec<(&'static str, usize)> {
             ("ANNOUNCES", super::announces(stream).into()),
         ],
         Skeleton::Along { scan, keeps_order } => {
-            vec![("SCAN", scan.into()), ("KEEPS_ORDER", keeps_order.into())]
+            let slabs = form.inputs.iter().filter(|port| port.access == Access::Slab);
+            let slabs = slabs.map(|port| ("SLAB_PLACE", port.place));
+            slabs.chain([("SCAN", scan.into()), ("KEEPS_ORDER", keeps_order.into())]).collect()
         }
         Skeleton::Across { scan, keeps_order, partial_rows } => vec![
             ("SCAN", scan.into()),
@@ -257,6 +262,10 @@ pub fn settings(form: &Form, stream: &Stream) -> Vec<(&'static str, usize)> {
         ],
         Skeleton::Columns { length } => vec![("COLUMN_LENGTH", length)],
         Skeleton::Down => vec![("KEEPS_ORDER", 1)],
+        Skeleton::Tally => {
+            let bases = form.stages.iter().filter_map(|(_, bases)| bases.tallied);
+            bases.map(|word| ("TALLIED", word)).chain([("STORES_TOGETHER", 0)]).collect()
+        }
     };
     let common = [
         ("VECTOR", form.vector),
@@ -274,7 +283,7 @@ pub fn settings(form: &Form, stream: &Stream) -> Vec<(&'static str, usize)> {
 
 impl Form {
     fn folds(&self) -> bool {
-        !matches!(self.skeleton, Skeleton::Map { .. } | Skeleton::Down)
+        !matches!(self.skeleton, Skeleton::Map { .. } | Skeleton::Down | Skeleton::Tally)
     }
 }
 
@@ -293,6 +302,11 @@ pub fn body(form: &Form, stream: &Stream) -> String {
         .map_or_else(|| classes(&form.inputs), |stage| stage.program.result_classes());
     let stages = stream.all_stages().zip(&form.stages);
     [
+        if matches!(form.skeleton, Skeleton::Tally) {
+            include_str!("kernels/tally.cuh")
+        } else {
+            ""
+        },
         each(stages, |k, (stage, &(_, bases))| {
             codegen::function(&format!("stage{k}"), &stage.program, bases)
         })
@@ -308,7 +322,7 @@ pub fn body(form: &Form, stream: &Stream) -> String {
         include_str!("kernels/produce.cuh"),
         if form.steady { include_str!("kernels/steady.cuh") } else { "" },
         match form.skeleton {
-            Skeleton::Map { .. } => include_str!("kernels/map.cuh"),
+            Skeleton::Map { .. } | Skeleton::Tally => include_str!("kernels/map.cuh"),
             Skeleton::Along { .. } | Skeleton::Down => include_str!("kernels/along.cuh"),
             Skeleton::Across { .. } => include_str!("kernels/across.cuh"),
             Skeleton::Columns { .. } => include_str!("kernels/columns.cuh"),

@@ -82,10 +82,11 @@ fn launch(tuned: &Tuned) -> Launch {
         Job::Count { length } | Job::Compaction { length, .. } => {
             let kept = if let Job::Compaction { kept, .. } = tuned.job { Some(kept) } else { None };
             let (blocks_needed, stretch) = stretches(length);
-            let bytes = if let Some(Kept::Values(bytes)) = kept { bytes } else { 8 };
+            let class = if kept == Some(Kept::Indices) { Class::Double } else { Class::Uint32 };
+            let bytes = if let Some(Kept::Values(bytes)) = kept { bytes } else { class.bytes() };
             Launch {
                 source: include_str!("kernels/compaction.cuh"),
-                class: if kept == Some(Kept::Indices) { Class::Double } else { Class::Uint64 },
+                class,
                 settings: vec![
                     ("BUFFERS", tuned.inputs.len() + tuned.outputs.len()),
                     ("KEPT_BYTES", bytes),
@@ -93,17 +94,6 @@ fn launch(tuned: &Tuned) -> Launch {
                 ],
                 numbers: vec![length, stretch, tuned.outputs[0].len() / bytes],
                 request: blocks(blocks_needed, STRETCHES * WARP, 4 * STRETCHES),
-            }
-        }
-        Job::Binning { class, count, bins, parts, units } => {
-            let stretch = count.div_ceil(BINNING_BLOCKS).next_multiple_of(8 * BLOCK);
-            let step = usize::from(tuned.inputs[1].len() > class.bytes());
-            Launch {
-                source: include_str!("kernels/bins.cuh"),
-                class,
-                settings: vec![("PARTS", parts)],
-                numbers: vec![count, stretch, bins, step, units as usize],
-                request: blocks(count.div_ceil(stretch), BLOCK, 8 * bins * parts),
             }
         }
         Job::Selection { class, length, columns, ranks } => Launch {

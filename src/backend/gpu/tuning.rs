@@ -39,6 +39,8 @@ pub const TEAM: usize = 4;
 pub const TABULATED_WEIGHT: usize = 8;
 /// The rounds that a lane takes of a short column before more lanes share it. | H100
 pub const LANE_ROUNDS: usize = 4;
+/// The least that it takes of a column of bytes that lies in shared memory. | H200
+pub const SLAB_BYTES: usize = 64;
 /// The rows loaded at once along a later dimension: as whole words, and piece by piece. | H100
 pub const ACROSS_ROWS: [usize; 2] = [8, 4];
 /// With fewer rows than this, vectors run on from one column into the next. | H100
@@ -67,9 +69,6 @@ pub const SORTED_TOGETHER: usize = 2048;
 
 /// The entries of a sparse matrix that a thread loads at once. | H200
 pub const ENTRIES_AT_ONCE: usize = 6;
-
-/// The most blocks that add to a few bins, each in its own shared memory. | H200
-pub const BINNING_BLOCKS: usize = 1024;
 
 /// Up to this order one thread builds a whole steering matrix; above it, one column. | H100
 pub const WHOLE_MATRIX_ORDER: usize = 8;

@@ -3,7 +3,7 @@
 use crate::ir::{Repeat, Val, Var};
 
 /// Each inner list is a column.
-pub(in crate::engine) type Matrix<'b> = Vec<Vec<Val<'b>>>;
+pub(super) type Matrix<'b> = Vec<Vec<Val<'b>>>;
 
 /// Jacobi's methods converge quadratically, and need under ten.
 const MOST_SWEEPS: f64 = 30.0;
@@ -115,7 +115,7 @@ fn sort_by_head<'b>(columns: &mut Matrix<'b>, comes_before: fn(Val<'b>, Val<'b>)
 }
 
 /// The rising eigenvalues of a symmetric matrix, and its vectors, by Jacobi's rotations.
-pub(in crate::engine) fn eigensystem<'b>(matrix: &Matrix<'b>) -> (Vec<Val<'b>>, Matrix<'b>) {
+pub(super) fn eigensystem<'b>(matrix: &Matrix<'b>) -> (Vec<Val<'b>>, Matrix<'b>) {
     let ((matrix, scale), size) = (scaled(matrix), matrix.len());
     let both = swept([matrix, identity(scale, size)].concat(), |both| {
         let (mut matrix, mut vectors) = (both[..size].to_vec(), both[size..].to_vec());
@@ -135,9 +135,7 @@ pub(in crate::engine) fn eigensystem<'b>(matrix: &Matrix<'b>) -> (Vec<Val<'b>>, 
 
 /// The falling singular values of a matrix that is not wide, and its square U and V. Hestenes's
 /// rotations make the columns orthogonal, and Givens's then give a U that is so at any rank.
-pub(in crate::engine) fn singular_system<'b>(
-    matrix: &Matrix<'b>,
-) -> (Vec<Val<'b>>, Matrix<'b>, Matrix<'b>) {
+pub(super) fn singular_system<'b>(matrix: &Matrix<'b>) -> (Vec<Val<'b>>, Matrix<'b>, Matrix<'b>) {
     let ((matrix, scale), [rows, count]) = (scaled(matrix), [matrix[0].len(), matrix.len()]);
     let (epsilon, stacked) = (
         scale.class().epsilon(),
@@ -179,10 +177,7 @@ pub(in crate::engine) fn singular_system<'b>(
 
 /// Gauss and Jordan's elimination with partial pivoting. It gives the solution, and the reciprocal
 /// of the condition in the 1-norm.
-pub(in crate::engine) fn solution<'b>(
-    matrix: &Matrix<'b>,
-    sides: &Matrix<'b>,
-) -> (Matrix<'b>, Val<'b>) {
+pub(super) fn solution<'b>(matrix: &Matrix<'b>, sides: &Matrix<'b>) -> (Matrix<'b>, Val<'b>) {
     let (size, any) = (matrix.len(), matrix[0][0]);
     let mut rows = transposed(&[matrix.clone(), identity(any, size), sides.clone()].concat());
     for k in 0..size {

@@ -10,7 +10,6 @@ mod pages;
 mod tall;
 
 pub use self::decompositions::Lu;
-pub(super) use self::in_registers::eigensystem;
 use super::{Array, Engine, floating_type};
 use crate::backend::ALIGNMENT;
 use crate::backend::algebra::{Algebra, Factor, Task};

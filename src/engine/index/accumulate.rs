@@ -1,8 +1,8 @@
 //! Sums and other totals by subscript, with the same bits on every run.
 
 use super::strides;
-use crate::backend::Stage;
-use crate::backend::tuned::{Job, MOST_BINNED};
+use crate::backend::tuned::Job;
+use crate::backend::{MOST_TALLIED, Stage};
 use crate::engine::programs::word;
 use crate::engine::reduce::fold::Region;
 use crate::engine::reduce::index_class;
@@ -275,15 +275,11 @@ impl Engine {
         units: Scalar,
         [bins, words]: [usize; 2],
     ) -> Result<Array> {
-        let (class, count) = (values.dtype().class, positions.count());
-        if self.gpu.is_some() && bins * words <= MOST_BINNED {
-            let (places, table) =
-                (self.cast(positions, Class::Uint16)?, self.new_table([1, bins, words])?);
-            let job = Job::Binning { class, count, bins, parts: words, units: units.bits[0] };
-            return self.run_tuned(job, &[&places, values, scale], &[&table]).map(|()| table);
-        }
-        let (places, copies) = self.spread_out(positions, bins)?;
-        let table = self.new_table([copies, bins, words])?;
+        let (places, copies) = match self.gpu.is_some() && bins * words <= MOST_TALLIED {
+            true => (self.cast(positions, Uint64)?, 1),
+            false => self.spread_out(positions, bins)?,
+        };
+        let (class, table) = (values.dtype().class, self.new_table([copies, bins, words])?);
         let (operands, shape) = self.expand_together(&[
             values.clone(),
             places,

@@ -244,11 +244,7 @@ impl Engine {
         if let [Subscript::Mask(mask)] = subscripts
             && mask.count() == array.count()
         {
-            let picked = self.compress(array, mask)?;
-            return self.reshape(
-                &picked,
-                linear_shape(array.shape(), &found_shape(mask.shape(), picked.count())?)?,
-            );
+            return self.masked(array, mask);
         }
         let picks = self.picks(subscripts, &extents)?;
         check_bounds(array, &picks, &extents)?;

@@ -1,6 +1,8 @@
 //! Moving elements by lists of positions and by masks.
 
-use super::found_shape;
+use std::sync::Arc;
+
+use super::{found_shape, linear_shape};
 use crate::backend::Stage;
 use crate::backend::tuned::{Job, Kept, STRETCHES, stretches};
 use crate::engine::reduce::fold::Region;
@@ -8,7 +10,7 @@ use crate::engine::reduce::index_class;
 use crate::engine::reduce::operators::stage;
 use crate::engine::{Along, Array, Engine, Reduction};
 use crate::error::Result;
-use crate::graph::{Fold, store};
+use crate::graph::{Census, Fold, store};
 use crate::ir::{Primitive, Write};
 use crate::types::Class::{Double, Logical, Uint32, Uint64};
 use crate::types::{DType, Layout, Scalar, Shape};
@@ -78,34 +80,42 @@ impl Engine {
         (1..u32::MAX as usize).contains(&mask.count())
     }
 
-    fn compacted(
-        &self,
-        mask: &Array,
-        source: Option<&Array>,
-        (kept, dtype): (Kept, DType),
-    ) -> Result<Array> {
+    fn census(&self, mask: &Array) -> Result<Arc<Census>> {
+        if let Some(known) = mask.census() {
+            return Ok(known);
+        }
         let (length, blocks) = (mask.count(), stretches(mask.count()).0);
         let counts = |each: usize| self.unwritten(Uint32.into(), Shape::new([blocks * each])?);
         let (of_blocks, of_stretches) = (counts(1)?, counts(STRETCHES)?);
-        self.evaluate(&[mask].into_iter().chain(source).cloned().collect::<Vec<_>>())?;
         self.run_tuned(Job::Count { length }, &[mask], &[&of_blocks, &of_stretches])?;
         let total = self.element(&self.total(Reduction::Sum, &of_blocks, &Along::All)?, 0)?;
-        let result = self.unwritten(dtype, Shape::new([total.to_f64() as usize])?)?;
-        let inputs: Vec<&Array> =
-            [mask, &of_blocks, &of_stretches].into_iter().chain(source).collect();
-        self.run_tuned(Job::Compaction { length, kept }, &inputs, &[&result]).map(|()| result)
+        let counts = [self.buffer(&of_blocks)?, self.buffer(&of_stretches)?];
+        let census = Census::new(counts, total.to_f64() as usize);
+        mask.note_indices(|known| known.census = Some(census.clone()));
+        Ok(census)
     }
 
-    /// The elements where a mask of as many is true, as a column.
-    pub(in crate::engine) fn compress(&self, array: &Array, mask: &Array) -> Result<Array> {
-        if self.has_compaction_for(mask) {
-            return self.compacted(
-                mask,
-                Some(array),
-                (Kept::Values(array.dtype().bytes()), array.dtype()),
-            );
+    /// `array(mask)`, for a mask of as many elements.
+    pub(super) fn masked(&self, array: &Array, mask: &Array) -> Result<Array> {
+        let shape = |count| linear_shape(array.shape(), &found_shape(mask.shape(), count)?);
+        if !self.has_compaction_for(mask) {
+            let picked = self.compress_by_scan(array, mask)?;
+            return self.reshape(&picked, shape(picked.count())?);
         }
-        // A scan counts them, and writes each as it passes.
+        self.evaluate(&[mask.clone(), array.clone()])?;
+        let census = self.census(mask)?;
+        let shape = shape(census.total)?;
+        census.picked(&self.device, [mask, array], shape)
+    }
+
+    /// The same elements, as a stored column.
+    pub(in crate::engine) fn compress(&self, array: &Array, mask: &Array) -> Result<Array> {
+        let picked = self.masked(array, mask)?;
+        self.buffer(&picked).and_then(|_| self.column(&picked))
+    }
+
+    /// A scan counts them, and writes each as it passes.
+    fn compress_by_scan(&self, array: &Array, mask: &Array) -> Result<Array> {
         let total = self.total(Reduction::CountNonzero, mask, &Along::All)?;
         let kept = self
             .unwritten(array.dtype(), Shape::new([self.element(&total, 0)?.to_f64() as usize])?)?;
@@ -146,11 +156,13 @@ impl Engine {
     pub(in crate::engine) fn find(&self, mask: &Array, kept: Kept) -> Result<Array> {
         let (is_index, positions) = (kept == Kept::Indices, Array::positions(mask.shape())?);
         let found = match self.has_compaction_for(mask) {
-            true => {
-                self.compacted(mask, None, (kept, if is_index { Double } else { Uint64 }.into()))
+            true if is_index => {
+                let operands = std::slice::from_ref(mask);
+                self.census(mask)?.compacted(&self.device, operands, (kept, Double.into()))
             }
-            false if is_index => self.compress(&self.counted_from_one(&positions)?, mask),
-            false => self.compress(&positions, mask),
+            true => self.cast(&self.census(mask)?.positions(&self.device, mask)?, Uint64),
+            false if is_index => self.compress_by_scan(&self.counted_from_one(&positions)?, mask),
+            false => self.compress_by_scan(&positions, mask),
         }?;
         self.reshape(&found, found_shape(mask.shape(), found.count())?)
     }

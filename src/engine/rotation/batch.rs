@@ -43,6 +43,11 @@ impl<'e> Batch<'e> {
         Ok(())
     }
 
+    /// Gives each item an index of a layout, as a `uint64`.
+    pub fn read_indices(&mut self, layout: Layout) {
+        self.stream.inputs.push(Input::Index(layout));
+    }
+
     /// Reads `width` adjacent values for each item. A pending transpose is read where it lies.
     pub fn read_records(&mut self, array: &Array, width: usize) -> Result<()> {
         let items = array.count() / width;

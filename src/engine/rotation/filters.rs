@@ -13,11 +13,13 @@ use crate::engine::{Along, Array, Engine, Reduction};
 use crate::error::Result;
 use crate::ir::{Builder, Val};
 use crate::ops::Num;
-use crate::types::Class::{self, Double};
-use crate::types::{Axis, Layout, Scalar, Shape};
+use crate::types::Class::{self, Double, Uint64};
+use crate::types::{Layout, Scalar, Shape};
 
 /// Up to here one thread does all the channels of a frequency.
 const MAX_ORDER_IN_REGISTERS: usize = 32;
+/// The first uniforms are the gain and the window.
+const WINDOW_SLOTS: usize = 4;
 
 /// A weight that depends on the radius alone: sin(pi/2 log2(scale * radius)), which rises from 0 at 1,
 /// is 1 at 2 and falls to 0 at 4. The argument is kept within `flat_outside`.
@@ -65,6 +67,14 @@ fn unsigned_rule<'b>(frequency: &[Val<'b>], keeps_stranded: bool) -> (Vec<Val<'b
     (unsigned.into_iter().map(|one| one & !stranded).collect(), stranded)
 }
 
+/// Of a bin, in cycles for each element of a whole signal that has `period` of them.
+fn frequency<'b>(bin: Val<'b>, [extent, period, unit]: [Val<'b>; 3]) -> Val<'b> {
+    let (class, twice) = (unit.class(), bin.wrapping_add(bin));
+    let cycles = bin.to(class).unless(twice.gt(extent), -(extent - bin).to(class));
+    let highest_signed = 0.5 * (1.0 - class.epsilon());
+    (cycles * unit).min(highest_signed).unless(twice.eq(period), 0.5)
+}
+
 fn radius<'b>(frequency: &[Val<'b>]) -> Val<'b> {
     frequency[1..].iter().fold(frequency[0] * frequency[0], |sum, &f| f.mul_add(f, sum)).sqrt()
 }
@@ -85,8 +95,8 @@ fn directional<'b>(direction: &[Val<'b>], drops_odd: &[Val<'b>], order: usize) -
 }
 
 fn gain_at<'b>(radius: Val<'b>, has_window: bool) -> Val<'b> {
-    let [gain, scale, low, high] =
-        [0, 1, 2, 3].map(|slot| radius.builder().uniform(radius.class(), slot));
+    let [gain, scale, low, high]: [Val; WINDOW_SLOTS] =
+        std::array::from_fn(|slot| radius.builder().uniform(radius.class(), slot));
     if !has_window {
         return gain.unless(radius.eq(0.0), 0.0);
     }
@@ -98,7 +108,11 @@ fn gain_at<'b>(radius: Val<'b>, has_window: bool) -> Val<'b> {
 /// One frequency: from a value to its channels, or back by the adjoint.
 fn program(builder: &Builder, form: (usize, usize, Class, [bool; 3])) -> Vec<Val<'_>> {
     let (rank, order, class, [has_window, is_tight, inverse]) = form;
-    let frequency = parameters(builder, class, rank);
+    let along = |d: usize| {
+        let slot = |(k, class)| builder.uniform(class, WINDOW_SLOTS + 3 * d + k);
+        frequency(builder.parameter(Uint64), [(0, Uint64), (1, Uint64), (2, class)].map(slot))
+    };
+    let frequency: Vec<Val> = (0..rank).map(along).collect();
     let (radius, (drops_odd, is_made_real)) =
         (radius(&frequency), unsigned_rule(&frequency, is_tight && order % 2 == 1));
     let inverse_radius = (1.0 / radius).unless(radius.eq(0.0), 0.0);
@@ -151,15 +165,11 @@ impl Bank {
         [&[self.extents[0] / 2 + 1], &self.extents[1..]].concat()
     }
 
-    /// Along a dimension of the half spectrum, in cycles for each element of the whole signal.
-    pub fn frequencies(&self, dimension: usize) -> Vec<f64> {
+    /// What [`frequency`] needs to know of a dimension.
+    fn sampling(&self, dimension: usize) -> [Scalar; 3] {
         let (extent, period) = (self.extents[dimension], self.periods[dimension]);
-        let highest_signed = 0.5 * (1.0 - self.class.epsilon());
-        let frequency = |bin: usize| {
-            let cycles = bin as f64 - if 2 * bin > extent { extent as f64 } else { 0.0 };
-            if 2 * bin == period { 0.5 } else { (cycles / period as f64).min(highest_signed) }
-        };
-        (0..self.bins()[dimension]).map(frequency).collect()
+        let whole = |count: usize| Scalar::from_bits(Uint64, count as u64);
+        [whole(extent), whole(period), Scalar::from_f64(self.class, 1.0 / period as f64)]
     }
 
     /// The shape with these extents first, then a stack's, then the channels.
@@ -172,19 +182,16 @@ impl Bank {
         let (stack, count) = (half.shape().extent(rank), self.channel_count());
         let (read, written) = if inverse { (count, 1) } else { (1, count) };
         let mut batch = Batch::new(engine, "riesz", class, half.count() / read);
-        let all: Vec<f64> = (0..rank).flat_map(|d| self.frequencies(d)).collect();
-        let all = engine.upload_floats(class, Shape::new([all.len()])?, &all)?;
-        for dimension in 0..rank {
-            let axes = bins.iter().chain([&stack]).enumerate();
-            let axes = axes.map(|(d, &extent)| Axis::new(extent, usize::from(d == dimension)));
-            batch.read_through(&all, 1, Layout::new(bins[..dimension].iter().sum(), axes))?;
-        }
+        let grid = Self::shape(&bins, stack, 1)?;
+        (0..rank).for_each(|d| batch.read_indices(Layout::coordinate(&grid, d)));
         batch.read_complex_planes(half, read)?;
         let result = batch.write_complex(Self::shape(&bins, stack, written)?, written)?;
         let window =
             self.window.map_or([0.0; 3], |w| [w.scale, w.flat_outside[0], w.flat_outside[1]]);
         let uniforms = [self.gain].into_iter().chain(window);
-        let uniforms = uniforms.map(|value| Scalar::from_f64(class, value).bits[0]).collect();
+        let uniforms = uniforms.map(|value| Scalar::from_f64(class, value));
+        let uniforms = uniforms.chain((0..rank).flat_map(|d| self.sampling(d)));
+        let uniforms = uniforms.map(|value| value.bits[0]).collect();
         let form = (rank, self.order, class, [self.window.is_some(), self.is_tight, inverse]);
         batch
             .run(Stage { uniforms, ..cached(("riesz", form), |builder| program(builder, form)) })?;
@@ -192,14 +199,18 @@ impl Bank {
     }
 
     fn high_order_filters(&self, engine: &Engine) -> Result<Array> {
-        let along = |dimension, values: Vec<f64>| {
-            let shape = Shape::scalar().with_extent(dimension, values.len())?;
-            engine.upload_floats(Double, shape, &values)
+        let along = |d: usize| {
+            let bins = Array::positions(&Shape::scalar().with_extent(d, self.bins()[d])?)?;
+            let [extent, period, unit] = self.sampling(d).map(Array::scalar);
+            engine.formula("riesz", &[&bins, &extent, &period, &unit], |v| {
+                frequency(v[0].re, [v[1].re, v[2].re, v[3].re]).into()
+            })
         };
-        let weights = along(3, root_binomials(self.order))?;
+        let channels = Shape::scalar().with_extent(3, self.order + 1)?;
+        let weights = engine.upload_floats(Double, channels, &root_binomials(self.order))?;
         let operands = [
-            &along(0, self.frequencies(0))?,
-            &along(1, self.frequencies(1))?,
+            &along(0)?,
+            &along(1)?,
             &Array::coordinates(weights.shape(), 3)?,
             &Array::number(self.order as f64),
             &weights,

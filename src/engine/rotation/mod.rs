@@ -1,6 +1,7 @@
 //! Steering and rotations. Apart from the 2-D matrices, each is one program over a batch, so both
 //! back ends run the same code. `docs/rotations.md` has the conventions.
 
+mod axes;
 mod batch;
 mod conversions;
 mod filters;

@@ -1,36 +1,26 @@
 //! Local orientation from the first-order Riesz transform: a picture's monogenic signal, and a volume's frames.
 
+use super::axes::{PAIRS, cross, principal_axes};
 use super::filters::Bank;
 use super::riesz::{Signal, Space};
 use super::smoothing::Smoothing;
 use super::{Batch, cached, class_of, dot3, parameters};
-use crate::engine::algebra::eigensystem;
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::ir::Val;
 use crate::types::{Scalar, Shape};
 
-/// The entries of a symmetric 3x3 matrix.
-const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
-
 /// The frame's nine entries and the falling eigenvalues. An eigenvector has no sign, so the first two
 /// are turned towards the Riesz vector, which turns with the volume, and the third makes a rotation.
 fn frame<'b>(tensor: &[Val<'b>], vector: [Val<'b>; 3], unit: Val<'b>) -> Vec<Val<'b>> {
-    let mut negated = vec![vec![unit; 3]; 3];
-    for (&(i, j), &entry) in PAIRS.iter().zip(tensor) {
-        (negated[i][j], negated[j][i]) = (-entry, -entry);
-    }
-    let (values, vectors) = eigensystem(&negated);
-    let [a, b] = [0, 1].map(|k| {
-        let axis: [Val; 3] = std::array::from_fn(|d| vectors[k][d]);
+    let (values, axes) = principal_axes(std::array::from_fn(|k| tensor[k]));
+    let [a, b] = axes.map(|axis| {
         let is_opposed = dot3(axis, vector).lt(0.0);
         axis.map(|part| part.unless(is_opposed, -part))
     });
-    let cross = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i].mul_add(b[j], -(a[j] * b[i])));
-    let strengths =
-        values.into_iter().map(|value| (-value).unless(value.ge(0.0), 0.0) * unit * unit);
+    let strengths = values.map(|value| value.max(0.0) * unit * unit);
     let is_lost = !(tensor[0] + tensor[1] + tensor[2]).is_finite();
-    [a, b, cross]
+    [a, b, cross(a, b)]
         .into_iter()
         .flatten()
         .chain(strengths)

@@ -84,8 +84,9 @@ impl Smoothing {
             return Ok(Self::Summed((0..=reach).map(|k| weight(k) / total).collect()));
         }
         let factor = |(d, &extent): (usize, &usize)| {
-            let response = |f| response(sigma, f) / extent as f64;
-            let values: Vec<f64> = bank.frequencies(d).into_iter().map(response).collect();
+            let frequency = |bin: usize| bin.min(extent - bin) as f64 / extent as f64;
+            let response = |bin| response(sigma, frequency(bin)) / extent as f64;
+            let values: Vec<f64> = (0..bank.bins()[d]).map(response).collect();
             engine.upload_floats(bank.class, Shape::scalar().with_extent(d, values.len())?, &values)
         };
         bank.extents.iter().enumerate().map(factor).collect::<Result<_>>().map(Self::Transformed)

@@ -1,13 +1,14 @@
 //! Places in a sorted table, and histograms.
 
+use crate::backend::MOST_TALLIED;
 use crate::engine::programs::{Table, word};
 use crate::engine::reduce::index_class;
 use crate::engine::{Along, Array, Engine};
 use crate::error::{Result, fail};
-use crate::ir::{Repeat, Val};
+use crate::ir::{Repeat, Val, Write};
 use crate::ops::Num;
-use crate::types::Class::{Double, Uint16, Uint64};
-use crate::types::Shape;
+use crate::types::Class::{Double, Int64, Uint16, Uint64};
+use crate::types::{Scalar, Shape};
 
 /// Which edge belongs to a bin.
 #[derive(Clone, Copy, Hash, PartialEq)]
@@ -35,7 +36,7 @@ pub(in crate::engine) fn count_up_to<'b>(
         passed.set(first.unless(passes(middle), middle));
         left.set(left.get() - half);
     });
-    passed.get().wrapping_add(passes(passed.get()).to(Uint64))
+    passed.get().wrapping_add(passes(passed.get()).to(length.class()))
 }
 
 /// How many of a rising table's entries pass a comparison with `x`. Most tables of floats are evenly
@@ -52,7 +53,7 @@ fn count_passing<'b>(
     }
     let [first, last] = [length.literal(0.0), length - 1.0].map(|k| table.at(k).re);
     let steps = (x - first) * ((length - 1.0).to(x.class()) / (last - first));
-    let guess = (steps + 1.0).floor().to(Uint64).min(length);
+    let guess = (steps + 1.0).floor().to(length.class()).min(length);
     let is_astray =
         (guess.gt(0.0) & !passes_at(guess - 1.0)) | (guess.lt(length) & passes_at(guess));
     Num::from(guess).unless_rarely(is_astray, || count_up_to(length, passes_at).into()).re
@@ -68,6 +69,17 @@ fn binning<'b>(&closed: &Closed, v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b>
         Closed::LeftWithLastApart => count_passing(edges, count, x, |edge| edge.le(x)),
     };
     vec![bin.unless(!is_inside, 0.0).into()]
+}
+
+fn counting<'b>(closed: &Closed, v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b>> {
+    let bin = binning(closed, v, tables)[0].re;
+    bin.builder().store(Write::Add, 1, bin, bin.builder().integer(Int64, 1));
+    Vec::new()
+}
+
+/// As an operand, in the narrowest class that is quick to search with.
+fn length_of(table: &Array) -> Array {
+    Array::scalar(Scalar::from_integer(index_class(table.count() + 1), table.count() as i128))
 }
 
 impl Engine {
@@ -100,7 +112,7 @@ impl Engine {
         let [table, values] = self.comparable(table, values)?;
         let places = self.run_program(
             "lookup",
-            &[&values, &word(table.count())],
+            &[&values, &length_of(&table)],
             &[&table],
             &(),
             |_, v, tables| {
@@ -116,26 +128,55 @@ impl Engine {
         Ok(places?.swap_remove(0))
     }
 
+    /// It waits for the device, so it comes after the work that relies on it.
+    fn require_rising(&self, edges: &Array) -> Result<()> {
+        if !self.is_ordered(edges, "le")? {
+            fail!(Argument, "the edges must be in rising order, with no NaN.");
+        }
+        Ok(())
+    }
+
+    /// How many values of each line fall in each bin.
+    pub fn histogram(
+        &self,
+        (values, along): (&Array, &Along),
+        edges: &Array,
+        closed: Closed,
+    ) -> Result<Array> {
+        let count = edges.count() - usize::from(closed != Closed::LeftWithLastApart);
+        if values.count() == 0 {
+            self.require_rising(edges)?;
+            return Ok(Array::zeros(Double.into(), Shape::new([count])?));
+        }
+        let lines = self.lines(values, along)?;
+        if self.gpu.is_none() || count >= MOST_TALLIED || lines.length() < values.count() {
+            return self.bin_counts(&self.bins(values, edges, closed)?, along, count);
+        }
+        let [values, edges] = self.comparable(values, edges)?;
+        let totals = self.own_copy(&Array::zeros(Int64.into(), lines.with_length(count + 1)?))?;
+        let operands = [&values, &length_of(&edges)];
+        self.run_program("histogram", &operands, &[&edges, &totals], &closed, counting)?;
+        let counts = self.own_copy(&self.cast(&self.part(&totals, 1, 1..count + 1)?, Double)?)?;
+        self.require_rising(&edges).and_then(|()| lines.restored(self, &counts))
+    }
+
     /// The bin of each value, from 1, or 0 if it has none.
     pub fn bins(&self, values: &Array, edges: &Array, closed: Closed) -> Result<Array> {
         let [values, edges] = self.comparable(values, edges)?;
-        if !self.is_ordered(&edges, "le")? {
-            fail!(Argument, "the edges must be in rising order, with no NaN.");
-        }
         let class =
             if edges.count() <= u16::MAX.into() { Uint16 } else { index_class(edges.count()) };
         let bins = self.run_program(
             "histogram",
-            &[&values, &word(edges.count())],
+            &[&values, &length_of(&edges)],
             &[&edges],
             &(closed, class),
             |(closed, class), v, tables| vec![binning(closed, v, tables)[0].to(*class)],
         );
-        Ok(bins?.swap_remove(0))
+        self.require_rising(&edges).and_then(|()| Ok(bins?.swap_remove(0)))
     }
 
     /// How often each of `count` bins comes in each line.
-    pub fn histogram(&self, bins: &Array, along: &Along, count: usize) -> Result<Array> {
+    pub(super) fn bin_counts(&self, bins: &Array, along: &Along, count: usize) -> Result<Array> {
         let lines = self.lines(bins, along)?;
         let shape: Shape = lines.with_length(count + 1)?;
         let (firsts, stride) =

@@ -211,7 +211,7 @@ impl Engine {
         let bins = self.formula("mode", &[&lines.array, &shift], |v| {
             (v[0].re.to(Int16) + v[1].re).to(Uint16).into()
         })?;
-        let counts = self.histogram(&bins, &1.into(), BYTE_VALUES)?;
+        let counts = self.bin_counts(&bins, &1.into(), BYTE_VALUES)?;
         let search = Reduction::Locate { end: Extreme::Greatest, linear: false };
         let most = self.reduce(search, &counts, &1.into(), Nans::Default, Output::Default)?;
         let values = self.cast(&self.apply("minus", &[&most[1], &shift])?, class)?;

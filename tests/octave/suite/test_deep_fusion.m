@@ -149,6 +149,44 @@ function test_rearranging_fuses_like_a_slice()
            @(x) [1:8; x] + 0, @(x) [flipud(x); fliplr(x)] + 0}, {x});
 end
 
+function y = replaced(x, mask)
+    y = x;
+    y(mask) = x(mask) .* x(mask) + 1;
+end
+
+function test_reads_by_a_mask_fuse_and_count_it_once()
+    x = randi(9, 90, 70);
+    [A, B, mask] = deal(warpArray(x), warpArray(2 * x), stored(warpArray(x > 3)));
+    assert(growth('Launches', @() A(mask)), 3);
+    assert(growth('Launches', @() B(mask)), 1);
+    % One kernel finds the positions, and one does all the rest.
+    assert(growth('Launches', @() A(mask) .* B(mask) + 1), 2);
+    assert(growth('AllocatedBytes', @() A(mask) .* B(mask) + 1), (4 + 8) * nnz(x > 3));
+    agree({@(x) sum(x(x > 3)), @(x) x(x > 3)' - [1; 2], @(x) [x(x > 3); 1] + 1, @(x) replaced(x, x > 3), ...
+           @(x) 2 * x(x > 9), @(x) x(x > 3) - mean(x(x > 3) > 0), @(x) x(x(:, 1) > 3, :) + 1}, {x});
+end
+
+function test_a_pending_read_by_a_mask_sees_the_old_values()
+    x = randi(9, 90, 70);
+    [A, mask] = deal(warpArray(x), stored(warpArray(x > 6)));
+    picked = A(mask);
+    mask(1:3000) = true;
+    A(1:5) = -1;
+    same(picked + 1, x(x > 6) + 1);
+    [x(1:5), chosen] = deal(-1, x > 6 | reshape(1:6300, 90, 70) <= 3000);
+    same(A(mask), x(chosen));
+    mask(7) = false;
+    chosen(7) = false;
+    same(A(mask), x(chosen));
+end
+
+function test_a_pending_read_by_a_mask_keeps_little_alive()
+    x = warpArray(repmat((1:100)', 1, 300));
+    before = counter('LiveBytes');
+    few = arrayfun(@(k) x(x == k), 1:20, 'UniformOutput', false);
+    assert(counter('LiveBytes') - before < 2 * sum(cellfun(@sizeof, few)));
+end
+
 function test_a_growing_join_compiles_little()
     x = warpArray(1);
     compilations = counter('Compilations');

@@ -201,3 +201,13 @@ function test_columns_of_bytes_of_many_lengths()
         agree({@sum, @(x) nthargout(2, @max, x), @(x) nthargout(2, @min, x(:))}, {x(1:count, :)});
     end
 end
+
+function test_very_many_short_columns_of_bytes()
+    % The slice starts inside a word, and the last block has few columns.
+    for count = [17, 100, 131, 999, 3001]
+        x = uint8(randi(255, count, ceil(2^17 / count) + 1));
+        agree({@sum, @(x) nthargout(2, @max, x(:, 2:end)), @(x) sum(x > 99)}, {x});
+    end
+    agree({@min, @(x) sum(x(:, 2:end))}, {int8(double(x) - 128)});
+    agree({@sum, @all}, {x > 1});
+end

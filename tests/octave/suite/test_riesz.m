@@ -110,6 +110,21 @@ function test_frames_with_repeated_eigenvalues_zero_and_nan()
     assert(isnan([R(:); strength(:)]));
 end
 
+function test_frames_of_nearly_repeated_eigenvalues()
+    % Three waves at right angles, smoothed to their means, give their squared sizes as the strengths.
+    [x, y, z] = ndgrid(0:7);
+    directions = [1, 2, 2; 2, 1, -2; 2, -2, 1];
+    waves = cos(pi / 4 * [x(:), y(:), z(:)] * directions + 0.3);
+    for gap = 10.^-[1, 5, 9, 14]
+        for sizes = [2, 1 + gap, 1; 2 + gap, 2, 1; 1 + 2 * gap, 1 + gap, 1; 1, 2 * gap, gap]'
+            [R, strength] = warpmex.orient3(reshape(waves * sizes, 8, 8, 8), 50);
+            near(strength(:, 1), sizes.^2 / 2, 1e-14);
+            near(R(:, :, 1) * diag(strength(:, 1)) * R(:, :, 1)', directions * diag(sizes.^2 / 18) * directions', 1e-14);
+            near(R(:, :, 1)' * R(:, :, 1), full(eye(3)), 1e-14);
+        end
+    end
+end
+
 function test_pyramids_are_tight_frames()
     for shape = {[16, 12], [13, 7], [1, 9]}
         I = rand(shape{1});

@@ -109,6 +109,9 @@ DEVICE void take_segment(const Args& args, Lane& lane, u64 thread) {
 extern "C" __global__ void warpmex_kernel(const Args args) {
   announce(args);
   Lane lane = tabulate(args);
+#ifdef SLAB_PLACE
+  Slab(args, SLAB_PLACE).fill(args);
+#endif
   take_segment(args, lane, thread_number(args));
 }
 #endif

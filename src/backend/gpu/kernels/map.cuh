@@ -9,10 +9,9 @@ template <int ROWS> DEVICE void map_rows(const Args& args, Lane& lane, index_t f
   UNROLL for (int row = 0; row < ROWS; row++) finish_and_store(args, lane, first + row * step, valid, items[row]);
 }
 
-extern "C" __global__ void warpmex_kernel(const Args args) {
-  if (ANNOUNCES) announce(args);
+DEVICE void map_block(const Args& args, index_t block) {
   const index_t step = blockDim.x * VECTOR, length = args.length;
-  index_t first = index_t(block_number(args)) * step * ROWS_AT_ONCE + threadIdx.x * VECTOR;
+  index_t first = block * step * ROWS_AT_ONCE + threadIdx.x * VECTOR;
   // A warp that stages its records stays whole: its spare lanes repeat the last element.
   if (STAGE_BYTES && first / 32 * 32 < length) first = wm_min(first, length - 1);
   Lane lane = tabulate(args);
@@ -24,4 +23,17 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
     Item item[1] = {item_at(args, lane, position)};
     finish_and_store(args, lane, position, 1, item);
   }
+}
+
+extern "C" __global__ void warpmex_kernel(const Args args) {
+#ifdef TALLIED
+  announce(args);
+  const Tally tally{u32(args.words[TALLIED + 1])};
+  tally.clear();
+  NO_UNROLL for (u32 round = 0; round < u32(args.rounds); round++) map_block(args, block_number(args) * args.rounds + round);
+  tally.add_to((u64*)args.words[TALLIED]);
+#else
+  if (ANNOUNCES) announce(args);
+  map_block(args, block_number(args));
+#endif
 }

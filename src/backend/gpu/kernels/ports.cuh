@@ -76,7 +76,43 @@ template <class T> DEVICE T table_value(u64 address, u64 count, u64 index) {
 // REPEATED ones are one record, and STEPPED ones lie evenly apart.
 // STAGED is for wide records, one to a thread: the whole warp moves its 32 through shared memory.
 // TURNED is for a transpose, where neighbouring lanes lie far apart: the warp reads its tile by rows.
-enum Access { PACKED, ADJACENT, REPEATED, STEPPED, SCATTERED, STAGED, TURNED };
+// SLAB is for short columns of bytes that start anywhere: the block copies all of its columns first.
+enum Access { PACKED, ADJACENT, REPEATED, STEPPED, SCATTERED, STAGED, TURNED, SLAB };
+
+// A block's columns lie in shared memory as they do in their words of 16 bytes.
+struct Slab {
+  u64 first, start;
+
+  DEVICE Slab(const Args& args, int place)
+      : first(block_number(args) * (blockDim.x >> args.lane_bits) * args.length), start(args.words[place] + args.words[place + 1] + first) {}
+
+  DEVICE void fill(const Args& args) const {
+    const u32 columns = wm_min(args.count - block_number(args) * blockDim.x, u64(blockDim.x)) >> args.lane_bits;
+    const u32 bytes = start % 16 + columns * u32(args.length);
+    const uint4* words = (const uint4*)(start - start % 16);
+    constexpr int AT_ONCE = 8;
+    NO_UNROLL for (u32 word = threadIdx.x; word < bytes / 16; word += AT_ONCE * blockDim.x) {
+      uint4 held[AT_ONCE];
+      UNROLL for (int k = 0; k < AT_ONCE; k++)
+        if (word + k * blockDim.x < bytes / 16) held[k] = __ldg(words + word + k * blockDim.x);
+      UNROLL for (int k = 0; k < AT_ONCE; k++)
+        if (word + k * blockDim.x < bytes / 16) shared_memory[word + k * blockDim.x] = held[k];
+    }
+    if (const u32 byte = bytes / 16 * 16 + threadIdx.x; byte < bytes) ((u8*)shared_memory)[byte] = __ldg((const u8*)words + byte);
+    __syncthreads();
+  }
+
+  template <class Record, int N> DEVICE void read(u32 position, int valid, Record (&values)[N]) const {
+    const u32 byte = position - u32(first) + u32(start % 16), *source = (const u32*)shared_memory + byte / 4;
+    if (N == 1 || valid == 1) {
+      UNROLL for (int k = 0; k < N; k++) memcpy(values[k], (const u8*)shared_memory + byte, 1);
+      return;
+    }
+    u32 words[(N + 3) / 4];
+    UNROLL for (int k = 0; k < N / 4; k++) words[k] = __funnelshift_r(source[k], source[k + 1], 8 * byte);
+    unpack(words, values);
+  }
+};
 
 // A warp's records in shared memory, each padded to an odd length to spread the banks.
 template <class T, int WIDTH> struct Stage {
@@ -162,6 +198,7 @@ template <int RANK, Access ACCESS, int PLACE, int EXTENTS, Caching CACHING, bool
       UNROLL for (int k = 0; k < N; k++) load<CACHING>(address<Record>(args, wm_min(nth(args, first, k, valid), last)), values[k]);
       return;
     }
+    if constexpr (ACCESS == SLAB) return Slab(args, PLACE).read(first, valid, values);
     if constexpr (ACCESS == STAGED) return read_staged(args, first, address<Record>(args, index(args, first / 32 * 32)), values[0]);
     if constexpr (ACCESS == TURNED && N > 1)
       return read_turned(args.words[PLACE], index(args, first / (32 * N) * (32 * N)), stride(args, 0), stride(args, 1), values);

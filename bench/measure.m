@@ -50,7 +50,17 @@ function seconds = median_time(f, count, on_device)
         end
         samples(end + 1) = seconds;
     end
-    seconds = median(samples);
+    seconds = median(samples) - time_of_the_clock();
+end
+
+function seconds = time_of_the_clock()
+    % TIC and TOC take microseconds, where the peers' clock takes next to nothing.
+    seconds = Inf;
+    for k = 1:9
+        start = tic();
+        elapsed = toc(start);
+        seconds = min(seconds, elapsed);
+    end
 end
 
 function seconds = median_time_inside(f, count)

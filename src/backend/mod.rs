@@ -6,7 +6,6 @@ pub mod cuda;
 mod gpu;
 mod label;
 mod memory;
-pub mod radix;
 pub mod replay;
 mod report;
 pub mod steering;

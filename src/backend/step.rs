@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::radix::Radix;
 use super::steering::Steering;
 use super::tuned::Tuned;
 use super::{Buffer, Label};
@@ -19,7 +18,6 @@ pub enum Step {
     /// at a time. Each reads an earlier one's results only for its own column. None can report.
     Chain(Vec<Stream>),
     Steering(Steering),
-    Radix(Radix),
     Tuned(Tuned),
 }
 
@@ -369,7 +367,6 @@ impl Step {
                 streams.iter().flat_map(|stream| &stream.names).copied().collect(),
             ),
             Self::Tuned(tuned) => Label::Operations([tuned.name()].into()),
-            Self::Radix(_) => Label::Operations(["sort"].into()),
             Self::Steering(steering) => Label::Operations([steering.name].into()),
         }
     }
@@ -380,7 +377,6 @@ impl Step {
                 self.streams().iter().for_each(Stream::assert_in_bounds)
             }
             Self::Tuned(tuned) => tuned.assert_in_bounds(),
-            Self::Radix(radix) => radix.assert_in_bounds(),
             Self::Steering(steering) => steering.assert_in_bounds(),
         }
     }

@@ -1,5 +1,5 @@
-//! Work that has a hand-written kernel. Selection and solving have one only on a GPU, and totals,
-//! recursion and products of two sparse matrices only on the CPU. Elsewhere the engine has another way.
+//! Work that has a hand-written kernel. Counting digits, selection, smoothing and solving have one only on a GPU,
+//! and totals, recursion and products of two sparse matrices only on the CPU. Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -9,6 +9,11 @@ pub const LONGEST_SORTED: usize = 4096;
 /// The largest page, and the most right sides, that are solved for in registers.
 pub const LARGEST_SOLVED: usize = 32;
 pub const MOST_SIDES: usize = 16;
+pub const DIGITS: usize = 256;
+/// The values that a block of a radix sort takes. With 8 bytes each, they fit an old card's shared memory.
+pub const RADIX_TILE: usize = 4096;
+/// The most neighbours on each side of an element that smoothing sums.
+pub const LONGEST_REACH: usize = 20;
 /// The warps of a block that compacts, each of which has a stretch of the mask.
 pub const STRETCHES: usize = 4;
 
@@ -32,6 +37,14 @@ pub enum Job {
     },
     /// From values to each column's in order, and perhaps their rows as `uint16`, from 0.
     Sort { class: Class, length: usize, columns: usize, descending: bool },
+    /// From values to the counts of some bytes of their keys, which it adds to a sort's progress.
+    Digits { keys: Keys, bytes: [usize; 2] },
+    /// One pass of a stable sort. From values and perhaps `uint32` tags, to the progress, the values in the
+    /// order of one byte of their keys, and perhaps their tags. With no tags given, they are the positions.
+    Radix { keys: Keys, byte: usize },
+    /// From volumes that wrap around, and weights from the middle out, to one smoothed volume. Given where two
+    /// factors start, it smooths their product along the first two dimensions, and else along the third.
+    Smoothing { class: Class, extents: [usize; 3], reach: usize, factors: Option<[usize; 2]> },
     /// From values, and `ranks` of `uint32` from 0 for each column, to the values of those ranks and of the next.
     /// NaN comes last, and the last has no next.
     Selection { class: Class, length: usize, columns: usize, ranks: usize },
@@ -52,6 +65,30 @@ pub enum Job {
     /// From the starts, columns and real values of a matrix of this size, and a full one, to their product.
     /// The CPU takes only doubles.
     SparseTimesFull { class: Class, left: [usize; 2], sides: usize },
+}
+
+/// A value's key is an unsigned number of its size that orders as it does, with NaN last and -0 equal to 0.
+#[derive(Clone, Copy)]
+pub struct Keys {
+    pub class: Class,
+    pub count: usize,
+    pub descending: bool,
+}
+
+impl Keys {
+    pub fn tiles(self) -> usize {
+        self.count.div_ceil(RADIX_TILE)
+    }
+
+    /// What each digit is flipped by.
+    pub fn flip(self) -> usize {
+        if self.descending { DIGITS - 1 } else { 0 }
+    }
+
+    /// The size of `Progress` in `radix.cuh`. The CPU does not use it.
+    pub fn progress_bytes(self) -> usize {
+        DIGITS * (4 * 9 + 8 * self.tiles())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +113,10 @@ impl Tuned {
     pub fn name(&self) -> &'static str {
         match self.job {
             Job::Convolution { .. } => "conv",
-            Job::Sort { .. } | Job::Selection { .. } => "sort",
+            Job::Sort { .. } | Job::Digits { .. } | Job::Radix { .. } | Job::Selection { .. } => {
+                "sort"
+            }
+            Job::Smoothing { .. } => "orient3",
             Job::Count { .. } | Job::Compaction { .. } => "find",
             Job::Totals { .. } => "accumarray",
             Job::Recursion { .. } => "filter",
@@ -93,6 +133,8 @@ impl Tuned {
                 results.saturating_mul(taps * class.bytes() / 2 + 64)
             }
             Job::Sort { length, columns, .. } => length * columns * 1024,
+            Job::Digits { keys, .. } | Job::Radix { keys, .. } => keys.count * 128,
+            Job::Smoothing { reach, .. } => self.outputs[0].len() * (2 * reach + 16),
             Job::Selection { length, columns, ranks, .. } => length * columns * ranks * 512,
             Job::Count { length } | Job::Compaction { length, .. } => length * 64,
             Job::Totals { count, .. } => count * 128,
@@ -114,6 +156,26 @@ impl Tuned {
                 assert!(length <= LONGEST_SORTED);
                 let bytes = [class.bytes(), 2].map(|size| size * length * columns);
                 (vec![bytes[0]], bytes[..self.outputs.len().max(1)].into())
+            }
+            Job::Digits { keys, bytes } => {
+                assert!(bytes[1] <= keys.class.bytes());
+                (vec![keys.count * keys.class.bytes()], vec![keys.progress_bytes()])
+            }
+            Job::Radix { keys, byte } => {
+                assert!(byte < keys.class.bytes() && u32::try_from(keys.count).is_ok());
+                let bytes =
+                    [keys.progress_bytes(), keys.count * keys.class.bytes(), 4 * keys.count];
+                (
+                    bytes[1..=self.inputs.len().max(1)].into(),
+                    bytes[..self.outputs.len().max(2)].into(),
+                )
+            }
+            Job::Smoothing { class, extents, reach, factors } => {
+                let (count, source) = (extents.iter().product::<usize>(), self.inputs[0].len());
+                let last = factors.map_or(0, |[a, b]| a.max(b));
+                assert!(count < 1 << 31 && (last + count) * class.bytes() <= source);
+                assert!(reach % 2 == 0 && extents.iter().all(|&extent| extent >= reach));
+                (vec![source, (reach + 1) * class.bytes()], vec![count * class.bytes()])
             }
             Job::Selection { class, length, columns, ranks } => {
                 assert!((1..1 << 31).contains(&length));

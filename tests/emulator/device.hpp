@@ -56,6 +56,7 @@ template <class T> static T __shfl_sync(unsigned, T value, int from_lane) {
   return value;
 }
 
+static int __clz(unsigned bits) { return __builtin_clz(bits); }
 static int __popc(unsigned bits) { return __builtin_popcount(bits); }
 static unsigned __ballot_sync(unsigned, bool vote) { return emulated.exchange(vote, ALL_LANES); }
 

@@ -110,13 +110,14 @@ fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
     match job.job {
         Job::Convolution { .. } => convolution::run(job, watch),
         Job::Sort { class, .. } => sorting::short_columns(job, class, watch),
+        Job::Radix { keys, byte } => sorting::radix_pass(job, keys, byte, watch),
         Job::Count { .. } => compaction::count(job, watch),
         Job::Compaction { kept, .. } => compaction::compact(job, kept, watch),
         Job::Totals { class, bins, pieces, .. } => totals::run(job, class, [bins, pieces], watch),
         Job::Recursion { class, signal, .. } => recursion::run(job, class, signal, watch),
         Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
         Job::SparseTimesFull { left, .. } => sparse_product::with_full(job, left, watch),
-        Job::Selection { .. } | Job::Solve { .. } => {
+        Job::Digits { .. } | Job::Selection { .. } | Job::Smoothing { .. } | Job::Solve { .. } => {
             unreachable!("the engine keeps them for a GPU")
         }
     }
@@ -237,7 +238,6 @@ impl Backend for Cpu {
                     }
                     Step::Chain(streams) => stream::chain::run(streams, &compiled.code, watch)?,
                     Step::Tuned(job) => run_tuned(job, watch)?,
-                    Step::Radix(job) => sorting::radix_step(job, watch)?,
                     Step::Steering(job) => steering::run(job, watch)?,
                 }
                 if outcome.failure.is_some() {

@@ -1,16 +1,17 @@
-//! Sorting on the CPU: the steps of a radix sort, and short columns by comparisons.
+//! Sorting on the CPU: the passes of a radix sort, and short columns by comparisons.
+
+use std::sync::OnceLock;
 
 use super::elements;
 use super::machine::with_word;
-use crate::backend::radix::{DIGITS, Radix, TILE};
-use crate::backend::tuned::{Job, Tuned};
+use crate::backend::tuned::{DIGITS, Job, Keys, Tuned};
 use crate::error::Result;
 use crate::runtime::threads;
 use crate::runtime::watch::Watch;
 use crate::types::Class;
 
-/// Neighbouring tiles write neighbouring memory, so one thread takes many.
-const TILES_PER_TASK: usize = 64;
+/// Neighbouring values go to neighbouring memory, so one thread takes many.
+const MOVED_PER_TASK: usize = 1 << 17;
 /// The elements of short columns that make one task.
 const SORTED_PER_TASK: usize = 1 << 13;
 
@@ -26,8 +27,8 @@ macro_rules! with_keys {
     }};
 }
 
-pub fn radix_step(job: &Radix, watch: &Watch) -> Result<()> {
-    with_keys!(job.class, radix_step_as(job, watch))
+pub fn radix_pass(job: &Tuned, keys: Keys, byte: usize, watch: &Watch) -> Result<()> {
+    with_keys!(keys.class, radix_pass_as(job, [8 * byte, keys.flip()], watch))
 }
 
 pub fn short_columns(job: &Tuned, class: Class, watch: &Watch) -> Result<()> {
@@ -41,55 +42,50 @@ fn float_key(bits: u64, sign: u32, infinity: u64) -> u64 {
         | u64::from(size > infinity).wrapping_neg()
 }
 
-fn radix_step_as<K: Copy + Into<u64> + Sync>(
-    job: &Radix,
+fn radix_pass_as<K: Copy + Into<u64> + Sync>(
+    job: &Tuned,
+    [shift, flip]: [usize; 2],
     watch: &Watch,
     key_of: impl Fn(u64) -> u64 + Sync,
 ) -> Result<()> {
-    // SAFETY: the values are an evaluated buffer of this size.
-    let values =
-        unsafe { std::slice::from_raw_parts(job.values.address() as *const K, job.count()) };
-    let (tiles, flip, shift) = (job.tiles(), job.flip(), job.shift);
+    let pieces: Vec<&[K]> = elements(&job.inputs[0]).chunks(MOVED_PER_TASK).collect();
     let digit = |value: K| ((key_of(value.into()) >> shift) as usize ^ flip) % DIGITS;
-    threads::share(tiles.div_ceil(TILES_PER_TASK), usize::MAX, |tasks| {
-        let totals = job.counts.address() as *mut u32;
-        while let Some(task) = tasks.take() {
-            for (tile, values) in
-                values.chunks(TILE).enumerate().skip(task * TILES_PER_TASK).take(TILES_PER_TASK)
-            {
-                let Some(moves) = &job.moves else {
-                    let mut counts = [0; DIGITS];
-                    values.iter().for_each(|&value| counts[digit(value)] += 1);
-                    // SAFETY: there is a count for each digit of each tile.
-                    counts.into_iter().enumerate().for_each(|(d, count)| unsafe {
-                        totals.add(d * tiles + tile).write(count)
-                    });
-                    continue;
-                };
-                // SAFETY: as above.
-                let total = |at: usize| unsafe { totals.add(at).read() } as usize;
-                let mut next: [usize; DIGITS] =
-                    std::array::from_fn(|d| (d * tiles + tile).checked_sub(1).map_or(0, total));
-                let [tags, sorted_tags] = [&moves.tags, &moves.sorted_tags]
-                    .map(|tags| tags.as_ref().map(|tags| tags.address() as *mut u32));
-                let sorted = moves.sorted_values.address() as *mut K;
-                for (at, &value) in (tile * TILE..).zip(values) {
-                    let place = &mut next[digit(value)];
-                    // SAFETY: the totals of these values' counts give each a place of its own.
-                    unsafe {
-                        sorted.add(*place).write(value);
-                        if let Some(sorted_tags) = sorted_tags {
-                            sorted_tags
-                                .add(*place)
-                                .write(tags.map_or(at as u32, |tags| tags.add(at).read()));
-                        }
-                    }
-                    *place += 1;
+    let each_piece = |work: &(dyn Fn(usize) + Sync)| {
+        threads::share(pieces.len(), usize::MAX, |tasks| {
+            while let Some(piece) = tasks.take() {
+                work(piece);
+                watch.check()?;
+            }
+            Ok(())
+        })
+    };
+    let counts = vec![OnceLock::new(); pieces.len()];
+    each_piece(&|piece| {
+        let mut own = [0; DIGITS];
+        pieces[piece].iter().for_each(|&value| own[digit(value)] += 1);
+        counts[piece].get_or_init(|| own);
+    })?;
+    let mut starts: Vec<[usize; DIGITS]> =
+        counts.into_iter().filter_map(OnceLock::into_inner).collect();
+    let mut total = 0;
+    for digit in 0..DIGITS {
+        starts.iter_mut().for_each(|own| total += std::mem::replace(&mut own[digit], total));
+    }
+    let tags = job.inputs.get(1).map(elements::<u32>);
+    each_piece(&|piece| {
+        let (mut next, sorted) = (starts[piece], job.outputs[1].address() as *mut K);
+        let sorted_tags = job.outputs.get(2).map(|tags| tags.address() as *mut u32);
+        for (at, &value) in (piece * MOVED_PER_TASK..).zip(pieces[piece]) {
+            let place = &mut next[digit(value)];
+            // SAFETY: the job's sizes were checked, and the counts give each value a place of its own.
+            unsafe {
+                sorted.add(*place).write(value);
+                if let Some(sorted_tags) = sorted_tags {
+                    sorted_tags.add(*place).write(tags.map_or(at as u32, |tags| tags[at]));
                 }
             }
-            watch.check()?;
+            *place += 1;
         }
-        Ok(())
     })
 }
 

@@ -35,9 +35,7 @@ use self::nvrtc::{Compiler, Job};
 pub use self::vendor::fetched_folder;
 use crate::backend::algebra::Algebra;
 use crate::backend::gpu::planner::Limits;
-use crate::backend::gpu::{
-    Kernel, arrangement, chain, passes, planner, radix, steering, stream, tuned,
-};
+use crate::backend::gpu::{Kernel, arrangement, chain, passes, planner, steering, stream, tuned};
 use crate::backend::replay::Task;
 use crate::backend::user::KernelRunner;
 use crate::backend::{
@@ -191,7 +189,6 @@ impl Cuda {
             Step::Stream(stream) => stream::kernel(stream),
             Step::Chain(streams) => chain::kernel(streams),
             Step::Tuned(job) => tuned::kernel(job),
-            Step::Radix(job) => radix::kernel(job),
             Step::Steering(job) => steering::kernel(job, &self.limits),
         };
         let kernels: Vec<_> = steps.iter().map(kernel).collect();

@@ -8,7 +8,7 @@ mod erf;
 mod load;
 pub mod passes;
 pub mod planner;
-pub mod radix;
+mod radix;
 pub mod steering;
 pub mod stream;
 mod stream_source;

@@ -1,36 +1,49 @@
 //! The kernels of a radix sort.
 
 use super::Kernel;
-use super::abi::Header;
 use super::planner::{Extent, Request, WARP};
 use super::tuned::handwritten;
-use super::tuning::BLOCK;
+use super::tuning::{BLOCK, COUNTING_BLOCKS};
 use crate::backend::Buffer;
-use crate::backend::radix::{DIGITS, Radix, TILE};
+use crate::backend::tuned::{DIGITS, Keys, RADIX_TILE, Tuned};
 
-pub fn kernel(job: &Radix) -> Kernel<'static> {
-    let moved = job.moves.as_ref().map_or([None; 3], |moves| {
-        [Some(&moves.sorted_values), moves.tags.as_ref(), moves.sorted_tags.as_ref()]
-    });
-    let mut words =
-        vec![job.values.address(), job.counts.address(), job.shift as u64, job.flip() as u64];
-    words.extend(moved.map(|buffer| buffer.map_or(0, Buffer::address)));
+const SOURCE: &str = concat!(
+    include_str!("kernels/keys.cuh"),
+    include_str!("kernels/digits.cuh"),
+    include_str!("kernels/radix.cuh")
+);
+
+fn kernel(
+    keys: Keys,
+    buffers: [Option<&Buffer>; 5],
+    numbers: &[usize],
+    (blocks, shared_bytes): (usize, usize),
+) -> Kernel<'static> {
+    let (moves, has_tags) = (buffers[3].is_some(), buffers[4].is_some());
     let settings = vec![
-        ("MOVES", job.moves.is_some().into()),
-        ("TAGS", moved[2].is_some().into()),
+        ("MOVES", moves.into()),
+        ("TAGS", has_tags.into()),
         ("DIGITS", DIGITS),
-        ("TILE", TILE),
         ("BLOCK", BLOCK),
+        ("ROUNDS", RADIX_TILE / BLOCK),
+        ("RESIDENT", if has_tags || keys.class.bytes() == 8 { 2 } else { 3 }),
     ];
-    let warps = BLOCK / WARP;
-    let ranking = 4 * warps * (DIGITS + 1) + TILE * job.class.bytes().max(4);
-    let shared_bytes = 4 * DIGITS + if job.moves.is_some() { ranking } else { 0 };
-    let request = Request { shared_bytes, ..Request::new(Extent::Blocks(job.tiles()), BLOCK) };
-    let source = concat!(
-        include_str!("kernels/keys.cuh"),
-        include_str!("kernels/digits.cuh"),
-        include_str!("kernels/radix.cuh")
-    );
-    let header = Header { count: job.count() as u64, ..Header::default() };
-    Kernel { header, ..handwritten(source, job.class, settings, words, request) }
+    let numbers = [keys.count, keys.flip()].into_iter().chain(numbers.iter().copied());
+    let addresses = buffers.into_iter().map(|buffer| buffer.map_or(0, Buffer::address));
+    let words = addresses.chain(numbers.map(|number| number as u64)).collect();
+    let request = Request { shared_bytes, ..Request::new(Extent::Blocks(blocks), BLOCK) };
+    handwritten(SOURCE, keys.class, settings, words, request)
+}
+
+pub(super) fn counting(job: &Tuned, keys: Keys, [first, end]: [usize; 2]) -> Kernel<'static> {
+    let blocks = keys.tiles().min(COUNTING_BLOCKS);
+    let buffers = [job.inputs.first(), None, job.outputs.first(), None, None];
+    kernel(keys, buffers, &[first, end, blocks], (blocks, 4 * DIGITS * end))
+}
+
+pub(super) fn moving(job: &Tuned, keys: Keys, byte: usize) -> Kernel<'static> {
+    let (inputs, outputs) = (&job.inputs, &job.outputs);
+    let buffers = [inputs.first(), inputs.get(1), outputs.first(), outputs.get(1), outputs.get(2)];
+    let shared_bytes = 8 * BLOCK / WARP + 4 * DIGITS + RADIX_TILE * keys.class.bytes().max(4);
+    kernel(keys, buffers, &[byte], (keys.tiles(), shared_bytes))
 }

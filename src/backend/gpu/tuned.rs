@@ -4,9 +4,9 @@ use super::Kernel;
 use super::abi::{self, Header};
 use super::codegen::type_name;
 use super::planner::{Extent, Request, WARP};
+use super::radix;
 use super::tuning::*;
-use crate::backend::radix::DIGITS;
-use crate::backend::tuned::{Job, Kept, STRETCHES, Tuned, stretches};
+use crate::backend::tuned::{DIGITS, Job, Kept, STRETCHES, Tuned, stretches};
 use crate::ir::fingerprint;
 use crate::types::Class;
 
@@ -107,6 +107,32 @@ fn launch(tuned: &Tuned) -> Launch {
             numbers: vec![length, ranks],
             request: blocks(columns * ranks, DIGITS, 4 * DIGITS + 128),
         },
+        Job::Smoothing { class, extents: extents @ [rows, columns, pages], reach, factors } => {
+            let (run, held) = (SMOOTHED_BYTES / class.bytes(), STREAM_BLOCK + 2 * reach);
+            let (pitch, lines) = (held | 4, |count: usize| count.div_ceil(STREAM_BLOCK));
+            let request = match factors {
+                None => blocks(lines(rows * columns) * pages.div_ceil(run), STREAM_BLOCK, 0),
+                _ => blocks(
+                    lines(rows) * columns.div_ceil(run) * pages,
+                    held,
+                    pitch * SMOOTHED_BYTES,
+                ),
+            };
+            Launch {
+                source: include_str!("kernels/smoothing.cuh"),
+                class,
+                settings: vec![
+                    ("DEEP", factors.is_none().into()),
+                    ("REACH", reach),
+                    ("ROWS", STREAM_BLOCK),
+                    ("RUN", run),
+                    ("PITCH", pitch),
+                ],
+                numbers: extents.into_iter().chain(factors.into_iter().flatten()).collect(),
+                request,
+            }
+        }
+        Job::Digits { .. } | Job::Radix { .. } => unreachable!("they have words of their own"),
         Job::SparseTimesFull { class, left: [height, width], sides } => {
             let (entries, room) = (tuned.inputs[1].len() / 4, STREAM_BLOCK * ENTRIES_AT_ONCE);
             let rows = (2 * room * height / entries).clamp(1, STREAM_BLOCK);
@@ -132,7 +158,11 @@ fn launch(tuned: &Tuned) -> Launch {
 }
 
 pub fn kernel(tuned: &Tuned) -> Kernel<'static> {
-    let Launch { source, class, settings, numbers, request } = launch(tuned);
+    let Launch { source, class, settings, numbers, request } = match tuned.job {
+        Job::Digits { keys, bytes } => return radix::counting(tuned, keys, bytes),
+        Job::Radix { keys, byte } => return radix::moving(tuned, keys, byte),
+        _ => launch(tuned),
+    };
     let addresses = tuned.inputs.iter().chain(&tuned.outputs).map(|buffer| buffer.address());
     let words = addresses.chain(numbers.into_iter().map(|number| number as u64)).collect();
     handwritten(source, class, settings, words, request)

@@ -66,6 +66,10 @@ pub const CONVOLUTION_ROOM: usize = 5120;
 pub const MOST_TAP_ROWS: usize = 64;
 /// The elements of short columns that a block sorts. | H200
 pub const SORTED_TOGETHER: usize = 2048;
+/// The most blocks that count the digits of a long one. | H200
+pub const COUNTING_BLOCKS: usize = 1024;
+/// The bytes of results along a line that one thread of a smoothing sums. | H200
+pub const SMOOTHED_BYTES: usize = 128;
 
 /// The entries of a sparse matrix that a thread loads at once. | H200
 pub const ENTRIES_AT_ONCE: usize = 6;

@@ -56,13 +56,6 @@ impl Task {
             Self::Step(Step::Tuned(job)) => {
                 (job.inputs.iter_mut().collect(), job.outputs.iter_mut().collect())
             }
-            Self::Step(Step::Radix(job)) => match &mut job.moves {
-                None => (vec![&mut job.values], vec![&mut job.counts]),
-                Some(moves) => (
-                    [&mut job.values, &mut job.counts].into_iter().chain(&mut moves.tags).collect(),
-                    [&mut moves.sorted_values].into_iter().chain(&mut moves.sorted_tags).collect(),
-                ),
-            },
             Self::Fourier(job) if job.real && job.inverse => {
                 (vec![], vec![&mut job.input, &mut job.output])
             }

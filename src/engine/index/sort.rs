@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use crate::backend::Step;
-use crate::backend::radix::{DIGITS, Moves, Radix, TILE};
-use crate::backend::tuned::{Job, LONGEST_SORTED};
+use crate::backend::tuned::{Job, Keys, LONGEST_SORTED};
 use crate::engine::reduce::index_class;
-use crate::engine::{Along, Array, Engine, Nans, Output, Reduction};
+use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::graph::Places;
 use crate::types::Class::{self, Uint32, Uint64};
@@ -42,36 +40,28 @@ impl Engine {
         if u32::try_from(shape.count()).is_err() {
             fail!(Limit, "at most {} elements can be sorted, not {}.", u32::MAX, shape.count());
         }
-        let mut values = self.buffer(array)?;
-        let mut tags = if let Tags::Given(tags) = tags { Some(self.buffer(&tags)?) } else { None };
-        for shift in bytes.map(|byte| 8 * byte) {
-            let counts = self
-                .unwritten(Uint32.into(), Shape::new([DIGITS * shape.count().div_ceil(TILE)])?)?;
-            let counting = Radix {
-                values,
-                class,
-                descending,
-                shift,
-                counts: self.buffer(&counts)?,
-                moves: None,
-            };
-            self.device.run(&[Step::Radix(counting.clone())])?;
-            let options = (Nans::Default, Output::Native);
-            let totals =
-                self.accumulate("sort", Reduction::Sum, &counts, &Along::All, options, false)?;
-            values = self.device.allocate(array.bytes())?;
-            let sorted_tags =
-                has_tags.then(|| self.device.allocate(4 * shape.count())).transpose()?;
-            let moves = Moves {
-                sorted_values: values.clone(),
-                tags: std::mem::replace(&mut tags, sorted_tags.clone()),
-                sorted_tags,
-            };
-            let counts = self.buffer(&totals[0])?;
-            self.device.run(&[Step::Radix(Radix { counts, moves: Some(moves), ..counting })])?;
+        let keys = Keys { class, count: shape.count(), descending };
+        let words = Shape::new([keys.progress_bytes() / 8])?;
+        let progress = if self.gpu.is_some() {
+            let progress = self.own_copy(&Array::zeros(Uint64.into(), words))?;
+            let job = Job::Digits { keys, bytes: [bytes.start, bytes.end] };
+            self.run_tuned(job, &[array], &[&progress]).map(|()| progress)
+        } else {
+            self.unwritten(Uint64.into(), words)
+        }?;
+        let mut sorted = vec![array.clone()];
+        if let Tags::Given(tags) = tags {
+            sorted.push(tags);
         }
-        let tags = tags.map(|tags| Array::stored(tags, Uint32.into(), shape.clone()));
-        Ok([Array::stored(values, array.dtype(), shape.clone())].into_iter().chain(tags).collect())
+        for byte in bytes {
+            let dtypes = [array.dtype(), Uint32.into()].into_iter().take(1 + usize::from(has_tags));
+            let next: Vec<Array> =
+                dtypes.map(|dtype| self.unwritten(dtype, shape.clone())).collect::<Result<_>>()?;
+            let outputs: Vec<&Array> = [&progress].into_iter().chain(&next).collect();
+            self.run_tuned(Job::Radix { keys, byte }, &Vec::from_iter(&sorted), &outputs)?;
+            sorted = next;
+        }
+        Ok(sorted)
     }
 
     /// Positions below `reach` in order, and where each was.

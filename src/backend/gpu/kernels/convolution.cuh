@@ -2,6 +2,8 @@
 // signal under them. A thread has some runs of four rows, and slides a window down each.
 
 constexpr int RUNS = TILE / BLOCK / 4;
+// Twice would take a volume of doubles past the register budget.
+constexpr int UNROLLED = HAS_PAGES && sizeof(Value) == 8 ? 1 : 2;
 
 struct alignas(16) Four { Value at[4]; };
 
@@ -65,7 +67,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
         auto four_at = [&](int run, int down) { return *(const Four*)(held + (column_of(run) + across) * pitch + row_of(run) + down); };
         Four lower[RUNS];
         UNROLL for (int run = 0; run < RUNS; run++) lower[run] = four_at(run, tap_rows);
-        _Pragma("unroll 2") for (int i = 0; i < height; i += 4) {
+        _Pragma("unroll UNROLLED") for (int i = 0; i < height; i += 4) {
           const Four four_taps = *(const Four*)(held_taps + j * tap_rows + i);
           Four upper[RUNS];
           UNROLL for (int run = 0; run < RUNS; run++) upper[run] = four_at(run, tap_rows - 4 - i);

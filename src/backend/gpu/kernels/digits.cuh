@@ -1,7 +1,7 @@
 // The sum of the counts of a block's threads up to this one, with its own. Every thread must call it.
-DEVICE u32 running_count(u32 count, u32* warp_totals) {
+template <class T> DEVICE T running_count(T count, T* warp_totals) {
   UNROLL for (int distance = 1; distance < 32; distance *= 2) {
-    const u32 before = shuffle(count, threadIdx.x - distance);
+    const T before = shuffle(count, threadIdx.x - distance);
     if (threadIdx.x % 32 >= distance) count += before;
   }
   if (threadIdx.x % 32 == 31) warp_totals[threadIdx.x / 32] = count;

@@ -1,49 +1,64 @@
-// The two steps of one pass of a stable radix sort; a block takes a tile. The words are the values,
-// the counts, the shift, what each digit is flipped by, the sorted values, the tags, and the sorted tags.
+// A stable radix sort. One kernel counts the digits of all passes, and then each pass is one kernel.
+//
+// A block takes the next tile, and tells later tiles how many of each digit it has. To learn how many come
+// before its own, it adds up what earlier tiles told, back to one that knows its whole sum already.
+//
+// The words are the values, the tags, the progress, the sorted values, the sorted tags, the count, what each
+// digit is flipped by, and the bytes of the key: the pass's own, or the first and the end of those to count.
 
-constexpr u32 WARPS = BLOCK / 32, ROUNDS = TILE / BLOCK;
+constexpr u32 WARPS = BLOCK / 32, TILE = BLOCK * ROUNDS;
+
+// It starts as zeros. A report has a count below a mark, which tells the pass and whether the sum is whole.
+struct Progress {
+  u32 totals[8][DIGITS];
+  u32 taken[DIGITS];
+  volatile u64 reports[1];
+};
 
 struct Tile {
-  u32 number, tiles, length, shift, flip;
-  const Value* values;
-  u32* counts;
+  u32 number, length, flip;
 
-  DEVICE Tile(const Args& args)
-      : number(block_number(args)), tiles((args.count + TILE - 1) / TILE), length(wm_min(args.count - u64(number) * TILE, u64(TILE))),
-        shift(args.words[2]), flip(args.words[3]), values((const Value*)args.words[0] + u64(number) * TILE), counts((u32*)args.words[1]) {}
+  DEVICE Tile(const Args& args, u32 number)
+      : number(number), length(wm_min(args.words[5] - u64(number) * TILE, u64(TILE))), flip(args.words[6]) {}
 
-  DEVICE u32 digit(Value value) const {
-    if constexpr (sizeof(Value) == 8) return (u32(key_of(value) >> shift) ^ flip) % DIGITS;
-    else return (u32(key_of(value)) >> shift ^ flip) % DIGITS;
+  DEVICE u32 digit(Value value, u32 byte) const {
+    if constexpr (sizeof(Value) == 8) return (u32(key_of(value) >> 8 * byte) ^ flip) % DIGITS;
+    else return (u32(key_of(value)) >> 8 * byte ^ flip) % DIGITS;
   }
 
   // Where a thread's element of some round lies. Each warp has a stretch of the tile.
   static DEVICE u32 place(u32 round) { return threadIdx.x / 32 * (32 * ROUNDS) + threadIdx.x % 32 + 32 * round; }
 
-  template <class T> DEVICE void read(const T* source, T (&own)[ROUNDS]) const {
+  template <class T> DEVICE void read(u64 address, T (&own)[ROUNDS]) const {
+    const T* source = (const T*)address + (u64(number) * TILE + place(0));
     UNROLL for (u32 round = 0; round < ROUNDS; round++) {
       own[round] = 0;
-      if (place(round) < length) load(u64(source + place(round)), own[round]);
+      if (place(round) < length) load(u64(source + 32 * round), own[round]);
     }
   }
 };
 
-#define FOR_BLOCK(index, count) UNROLL for (u32 turn = 0, index = threadIdx.x; turn < (count) / BLOCK; turn++, index += BLOCK)
-
 #if !MOVES
 
-extern "C" __global__ void __launch_bounds__(BLOCK, 4) warpmex_kernel(const Args args) {
+extern "C" __global__ void __launch_bounds__(BLOCK, 2) warpmex_kernel(const Args args) {
   announce(args);
-  const Tile tile(args);
+  const u32 first = args.words[7], end = args.words[8];
   u32* counts = (u32*)shared_memory;
-  Value own[ROUNDS];
-  tile.read(tile.values, own);
-  FOR_BLOCK(digit, DIGITS) counts[digit] = 0;
+  for (u32 k = threadIdx.x; k < end * DIGITS; k += BLOCK) counts[k] = 0;
   __syncthreads();
-  UNROLL for (u32 round = 0; round < ROUNDS; round++)
-    if (Tile::place(round) < tile.length) atomicAdd(counts + tile.digit(own[round]), 1u);
+  NO_UNROLL for (u64 number = block_number(args); number * TILE < args.words[5]; number += args.words[9]) {
+    const Tile tile(args, number);
+    Value own[ROUNDS];
+    tile.read(args.words[0], own);
+    UNROLL for (u32 byte = 0; byte < sizeof(Value); byte++) {
+      if (byte < first || byte >= end) continue;
+      UNROLL for (u32 round = 0; round < ROUNDS; round++)
+        if (Tile::place(round) < tile.length) atomicAdd(counts + byte * DIGITS + tile.digit(own[round], byte), 1u);
+    }
+  }
   __syncthreads();
-  FOR_BLOCK(digit, DIGITS) tile.counts[digit * tile.tiles + tile.number] = counts[digit];
+  for (u32 k = threadIdx.x; k < end * DIGITS; k += BLOCK)
+    if (counts[k]) atomicAdd(&((Progress*)args.words[2])->totals[k / DIGITS][k % DIGITS], counts[k]);
 }
 
 #else
@@ -58,66 +73,93 @@ DEVICE u32 peers(u32 digit) {
   return same;
 }
 
-// Turns each warp's count of each digit into the first place of those elements in the sorted tile.
-DEVICE void add_up(u32* next, u32* warp_totals) {
-  constexpr u32 EACH = DIGITS / BLOCK;
-  u32 counts[EACH * WARPS], total = 0;
-  auto slot = [&](u32 k) -> u32& { return next[k % WARPS * DIGITS + threadIdx.x * EACH + k / WARPS]; };
-  UNROLL for (u32 k = 0; k < EACH * WARPS; k++) total += counts[k] = slot(k);
-  u32 running = running_count(total, warp_totals) - total;
-  UNROLL for (u32 k = 0; k < EACH * WARPS; k++) slot(k) = running, running += counts[k];
+// The count of the thread's digit in earlier tiles. They have all started, so each report will come.
+DEVICE u32 count_before(volatile u64* reports, int tile, u32 whole) {
+  constexpr int AT_ONCE = 4;
+  u32 count = 0;
+  while (tile > 0) {
+    u64 seen[AT_ONCE];
+    UNROLL for (int k = 0; k < AT_ONCE; k++) seen[k] = reports[wm_max(tile - 1 - k, 0) * DIGITS];
+    UNROLL for (int k = 0; k < AT_ONCE; k++) {
+      const u32 mark = seen[k] >> 32;
+      if (tile == 0 || mark < whole - 1) break;
+      count += u32(seen[k]);
+      tile = mark == whole ? 0 : tile - 1;
+    }
+  }
+  return count;
 }
 
 // The tile is sorted in shared memory first, so that each digit's elements go out side by side.
-extern "C" __global__ void __launch_bounds__(BLOCK, TAGS || sizeof(Value) == 8 ? 2 : 3) warpmex_kernel(const Args args) {
+extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT) warpmex_kernel(const Args args) {
   announce(args);
-  const Tile tile(args);
-  u32 *next = (u32*)shared_memory, *targets = next + WARPS * DIGITS, *warp_totals = targets + DIGITS, *sorted_tags = warp_totals + WARPS;
-  u32* own_next = next + threadIdx.x / 32 * DIGITS;
-  Value own[ROUNDS], *sorted = (Value*)sorted_tags;
-  tile.read(tile.values, own);
-  FOR_BLOCK(k, WARPS * DIGITS) next[k] = 0;
-  FOR_BLOCK(digit, DIGITS) {
-    const u32 at = digit * tile.tiles + tile.number;
-    targets[digit] = at ? __ldg(tile.counts + at - 1) : 0;
-  }
+  Progress& progress = *(Progress*)args.words[2];
+  const u32 byte = args.words[7], whole = 2 * byte + 2, lane = threadIdx.x % 32;
+  const bool has_digit = threadIdx.x < DIGITS;
+  u64* warp_totals = (u64*)shared_memory;
+  u32 *targets = (u32*)(warp_totals + WARPS), *next = targets + DIGITS, *own_next = next + threadIdx.x / 32 * DIGITS, *sorted_tags = next;
+  Value own[ROUNDS], *sorted = (Value*)next;
+  if (threadIdx.x == 0) *targets = atomicAdd(progress.taken + byte, 1u);
+  UNROLL for (u32 k = 0; k < DIGITS / 32; k++) next[threadIdx.x + k * BLOCK] = 0;
   __syncthreads();
-  // Each has its digit above its place. What lies past the end goes last.
+  const Tile tile(args, *targets);
+  tile.read(args.words[0], own);
+  // First its digit, then its place. What lies past the end goes last.
   u32 ranks[ROUNDS];
   UNROLL for (u32 round = 0; round < ROUNDS; round++) {
-    const u32 digit = Tile::place(round) < tile.length ? tile.digit(own[round]) : DIGITS - 1, same = peers(digit);
-    const u32 earlier = __popc(same & ((1u << threadIdx.x % 32) - 1)), first = own_next[digit];
-    __syncwarp();
-    if (earlier == 0) own_next[digit] = first + __popc(same);
-    __syncwarp();
-    ranks[round] = digit << 16 | (first + earlier);
+    ranks[round] = Tile::place(round) < tile.length ? tile.digit(own[round], byte) : DIGITS - 1;
+    atomicAdd(own_next + ranks[round], 1u);
   }
   __syncthreads();
-  add_up(next, warp_totals);
+
+  volatile u64* reports = progress.reports + threadIdx.x;
+  u32 count = 0;
+  if (has_digit) {
+    UNROLL for (u32 warp = 0; warp < WARPS; warp++) count += next[warp * DIGITS + threadIdx.x];
+    reports[tile.number * DIGITS] = u64(whole - 1) << 32 | count;
+  }
+  // One scan finds where the digit starts in the result, and in the tile.
+  const u64 both = has_digit ? u64(progress.totals[byte][threadIdx.x]) << 32 | count : 0, starts = running_count(both, warp_totals) - both;
+  if (has_digit) {
+    u32 place = starts;
+    UNROLL for (u32 warp = 0; warp < WARPS; warp++) {
+      const u32 of_warp = next[warp * DIGITS + threadIdx.x];
+      next[warp * DIGITS + threadIdx.x] = place, place += of_warp;
+    }
+    targets[threadIdx.x] = u32(starts >> 32) - u32(starts);
+  }
   __syncthreads();
-  FOR_BLOCK(digit, DIGITS) targets[digit] -= next[digit];
+
   UNROLL for (u32 round = 0; round < ROUNDS; round++) {
-    ranks[round] = own_next[ranks[round] >> 16] + (ranks[round] & 0xffff);
-    sorted[ranks[round]] = own[round];
+    const u32 same = peers(ranks[round]), last = 31 - __clz(same), earlier = __popc(same & ((1u << lane) - 1));
+    ranks[round] = shuffle(lane == last ? atomicAdd(own_next + ranks[round], earlier + 1) : 0, last) + earlier;
   }
   __syncthreads();
+  UNROLL for (u32 round = 0; round < ROUNDS; round++) sorted[ranks[round]] = own[round];
+  if (has_digit) {
+    const u32 before = count_before(reports, tile.number, whole);
+    reports[tile.number * DIGITS] = u64(whole) << 32 | (before + count);
+    targets[threadIdx.x] += before;
+  }
+  __syncthreads();
+
   // The digits that a thread writes are kept beside its ranks, which spares registers.
-  FOR_BLOCK(k, TILE) {
-    const u32 digit = tile.digit(sorted[k]);
-    ranks[turn] = __byte_perm(ranks[turn], digit, 0x5410);
-    if (k < tile.length) ((Value*)args.words[4])[targets[digit] + k] = sorted[k];
+  UNROLL for (u32 round = 0, k = threadIdx.x; round < ROUNDS; round++, k += BLOCK) {
+    const u32 digit = tile.digit(sorted[k], byte);
+    ranks[round] = __byte_perm(ranks[round], digit, 0x5410);
+    if (k < tile.length) ((Value*)args.words[3])[targets[digit] + k] = sorted[k];
   }
   if (!TAGS) return;
   u32 tags[ROUNDS];
-  if (args.words[5]) tile.read((const u32*)args.words[5] + u64(tile.number) * TILE, tags);
+  if (args.words[1]) tile.read(args.words[1], tags);
   else {
     UNROLL for (u32 round = 0; round < ROUNDS; round++) tags[round] = tile.number * TILE + Tile::place(round);
   }
   __syncthreads();
   UNROLL for (u32 round = 0; round < ROUNDS; round++) sorted_tags[ranks[round] & 0xffff] = tags[round];
   __syncthreads();
-  FOR_BLOCK(k, TILE)
-    if (k < tile.length) ((u32*)args.words[6])[targets[ranks[turn] >> 16] + k] = sorted_tags[k];
+  UNROLL for (u32 round = 0, k = threadIdx.x; round < ROUNDS; round++, k += BLOCK)
+    if (k < tile.length) ((u32*)args.words[4])[targets[ranks[round] >> 16] + k] = sorted_tags[k];
 }
 
 #endif

@@ -53,8 +53,9 @@ pub enum Job {
     /// From the mask, those counts and perhaps a source, to what is kept for each true element.
     Compaction { length: usize, kept: Kept },
     /// Adds values, or one value, to `uint32` bins, of which each piece of the values has its own.
-    /// Each bin is two doubles: a sum, and what it rounded away.
-    Totals { class: Class, count: usize, bins: usize, pieces: usize },
+    /// Each bin is two doubles: a sum, and what it rounded away. With a `sign`, they are the greatest of the
+    /// values times it, or NaN, and whether there were any.
+    Totals { class: Class, count: usize, bins: usize, pieces: usize, sign: Option<f64> },
     /// From a filter's two lists of coefficients, real columns and their states to the results and last states.
     Recursion { class: Class, order: usize, signal: [usize; 2] },
     /// From matrices and right sides to the solutions, and whether each page may be singular.
@@ -190,7 +191,7 @@ impl Tuned {
                 // The kernel is told how much room there is.
                 (inputs.collect(), vec![self.outputs[0].len()])
             }
-            Job::Totals { class, count, bins, pieces } => {
+            Job::Totals { class, count, bins, pieces, .. } => {
                 let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
                 (vec![4 * count, values * class.bytes()], vec![16 * bins * pieces])
             }

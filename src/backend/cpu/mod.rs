@@ -113,7 +113,7 @@ fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
         Job::Radix { keys, byte } => sorting::radix_pass(job, keys, byte, watch),
         Job::Count { .. } => compaction::count(job, watch),
         Job::Compaction { kept, .. } => compaction::compact(job, kept, watch),
-        Job::Totals { class, bins, pieces, .. } => totals::run(job, class, [bins, pieces], watch),
+        Job::Totals { class, .. } => totals::run(job, class, watch),
         Job::Recursion { class, signal, .. } => recursion::run(job, class, signal, watch),
         Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
         Job::SparseTimesFull { left, .. } => sparse_product::with_full(job, left, watch),

@@ -1,10 +1,10 @@
-//! Sums by subscript on the CPU. A task has one piece of the values, or else a stretch of the bins. It takes
+//! Totals by subscript on the CPU. A task has one piece of the values, or else a stretch of the bins. It takes
 //! the values in their order, so the bits do not depend on the number of threads.
 
 use std::slice;
 
 use super::elements;
-use crate::backend::tuned::Tuned;
+use crate::backend::tuned::{Job, Tuned};
 use crate::error::Result;
 use crate::runtime::threads;
 use crate::runtime::watch::Watch;
@@ -15,11 +15,21 @@ const BINS_PER_THREAD: usize = 1 << 15;
 /// The values that are sifted together, after which a thread looks for Ctrl-C.
 const SIFTED: usize = 1 << 12;
 
-pub fn run(job: &Tuned, class: Class, size: [usize; 2], watch: &Watch) -> Result<()> {
-    if class == Class::Single {
-        run_as::<f32>(job, size, watch)
-    } else {
-        run_as::<f64>(job, size, watch)
+pub fn run(job: &Tuned, class: Class, watch: &Watch) -> Result<()> {
+    if class == Class::Single { run_as::<f32>(job, watch) } else { run_as::<f64>(job, watch) }
+}
+
+fn run_as<T: Copy + Sync + Into<f64>>(job: &Tuned, watch: &Watch) -> Result<()> {
+    let Job::Totals { bins, pieces, sign, .. } = job.job else { unreachable!("it is a total") };
+    match sign {
+        None => tally::<T>(job, [bins, pieces], (0.0, add), watch),
+        Some(sign) => {
+            let raise = |[best, seen]: &mut [f64; 2], value: f64| {
+                let is_better = (value * sign > *best) | best.is_nan();
+                (*best, *seen) = (if is_better { value * sign } else { *best }, 1.0);
+            };
+            tally::<T>(job, [bins, pieces], (f64::NAN, raise), watch)
+        }
     }
 }
 
@@ -43,9 +53,10 @@ fn sifted<'t>(places: &[u32], [first, count]: [u32; 2], turns: &'t mut [u16; SIF
     &turns[..found]
 }
 
-fn run_as<T: Copy + Sync + Into<f64>>(
+fn tally<T: Copy + Sync + Into<f64>>(
     job: &Tuned,
     [bins, pieces]: [usize; 2],
+    (initial, add): (f64, impl Fn(&mut [f64; 2], f64) + Sync),
     watch: &Watch,
 ) -> Result<()> {
     let (places, values) = (elements::<u32>(&job.inputs[0]), elements::<T>(&job.inputs[1]));
@@ -60,7 +71,7 @@ fn run_as<T: Copy + Sync + Into<f64>>(
                 let start = (job.outputs[0].address() as *mut [f64; 2]).add(own * bins + first);
                 slice::from_raw_parts_mut(start, stretch.min(bins - first))
             };
-            sums.fill([0.0; 2]);
+            sums.fill([initial, 0.0]);
             let (end, count) = (places.len().min((own + 1) * piece), sums.len());
             for start in (own * piece..end).step_by(SIFTED) {
                 let places = &places[start..end.min(start + SIFTED)];

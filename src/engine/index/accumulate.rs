@@ -210,14 +210,24 @@ impl Engine {
         }
     }
 
-    /// The CPU's way. A bin's sum and what it rounded away are read as the parts of a complex number.
-    fn sum_in_order(&self, positions: &Array, values: &Array, bins: usize) -> Result<Array> {
+    /// The CPU's way. The two doubles of each bin of [`Job::Totals`] are the parts of a complex number.
+    fn totals_of_pieces(
+        &self,
+        [positions, values]: [&Array; 2],
+        bins: usize,
+        sign: Option<f64>,
+    ) -> Result<Array> {
         let (class, count) = (values.dtype().class, positions.count());
         let pieces = (count / SHORTEST_PIECE.max(VALUES_PER_BIN * bins)).max(1);
         let pairs =
             self.unwritten(DType { class: Double, complex: true }, Shape::new([bins, pieces])?)?;
-        let job = Job::Totals { class, count, bins, pieces };
-        self.run_tuned(job, &[&self.cast(positions, Uint32)?, values], &[&pairs])?;
+        let job = Job::Totals { class, count, bins, pieces, sign };
+        self.run_tuned(job, &[&self.cast(positions, Uint32)?, values], &[&pairs]).map(|()| pairs)
+    }
+
+    fn sum_in_order(&self, positions: &Array, values: &Array, bins: usize) -> Result<Array> {
+        let class = values.dtype().class;
+        let pairs = self.totals_of_pieces([positions, values], bins, None)?;
         let sums = self.formula("accumarray", &[&pairs], |v| {
             v[0].re.unless(v[0].imag().is_finite(), v[0].re + v[0].imag()).into()
         })?;
@@ -248,9 +258,19 @@ impl Engine {
         bins: usize,
         end: Extreme,
     ) -> Result<Array> {
+        let sign = if end == Extreme::Greatest { 1.0 } else { -1.0 };
+        if self.gpu.is_none() && index_class(bins) == Uint32 {
+            let pairs = self.totals_of_pieces([positions, values], bins, Some(sign))?;
+            let [best, seen] = ["real", "imag"].map(|part| {
+                let greatest = Reduction::Extreme(Extreme::Greatest);
+                self.total(greatest, &self.apply(part, &[&pairs])?, &1.into())
+            });
+            let best = self.with_number("times", &best?, sign)?;
+            let best = self.merged(&seen?, &best, &Array::number(0.0))?;
+            return self.cast(&best, values.dtype().class);
+        }
         let (places, copies) = self.spread_out(positions, bins)?;
         let table = self.own_copy(&Array::zeros(Uint64.into(), Shape::new([copies, bins])?))?;
-        let sign = if end == Extreme::Greatest { 1.0 } else { -1.0 };
         let sign = Array::scalar(Scalar::from_f64(values.dtype().class, sign));
         self.run_program("accumarray", &[&places, values, &sign], &[&table], &(), |(), v, _| {
             let bits = (v[1].re * v[2].re).apply(bit_views(v[1].class())[0]);

@@ -186,6 +186,11 @@ function test_accumarray_with_the_usual_functions()
                   {rand(5, 1), single(rand(5, 1))}, 4);
     like_host({'y = accumarray([1; 3; 3], x, [], @max)'}, {[true; false; true]});
     same(accumarray(warpArray([1; 3; 3]), int8([-5; -7; -2]), [], @max), int8([-5; 0; -2]));
+    % The first place has only NaN, and the last has nothing.
+    [places, x] = deal([1; randi([2, 9], 2e5, 1)], [NaN; NaN; randn(2e5 - 1, 1)]);
+    for f = {@min, @max}
+        same(accumarray(warpArray(places), x, [10, 1], f{1}), [arrayfun(@(k) f{1}(x(places == k)), 1:9)'; 0]);
+    end
 end
 
 function test_equal_numbers_have_no_shape()

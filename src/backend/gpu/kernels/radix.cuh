@@ -7,6 +7,7 @@
 // digit is flipped by, and the bytes of the key: the pass's own, or the first and the end of those to count.
 
 constexpr u32 WARPS = BLOCK / 32, TILE = BLOCK * ROUNDS;
+static_assert(BLOCK == DIGITS, "each thread stands for a digit");
 
 // It starts as zeros. A report has a count below a mark, which tells the pass and whether the sum is whole.
 struct Progress {
@@ -95,7 +96,6 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT) warpmex_kernel(con
   announce(args);
   Progress& progress = *(Progress*)args.words[2];
   const u32 byte = args.words[7], whole = 2 * byte + 2, lane = threadIdx.x % 32;
-  const bool has_digit = threadIdx.x < DIGITS;
   u64* warp_totals = (u64*)shared_memory;
   u32 *targets = (u32*)(warp_totals + WARPS), *next = targets + DIGITS, *own_next = next + threadIdx.x / 32 * DIGITS, *sorted_tags = next;
   Value own[ROUNDS], *sorted = (Value*)next;
@@ -114,20 +114,16 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT) warpmex_kernel(con
 
   volatile u64* reports = progress.reports + threadIdx.x;
   u32 count = 0;
-  if (has_digit) {
-    UNROLL for (u32 warp = 0; warp < WARPS; warp++) count += next[warp * DIGITS + threadIdx.x];
-    reports[tile.number * DIGITS] = u64(whole - 1) << 32 | count;
-  }
+  UNROLL for (u32 warp = 0; warp < WARPS; warp++) count += next[warp * DIGITS + threadIdx.x];
+  reports[tile.number * DIGITS] = u64(whole - 1) << 32 | count;
   // One scan finds where the digit starts in the result, and in the tile.
-  const u64 both = has_digit ? u64(progress.totals[byte][threadIdx.x]) << 32 | count : 0, starts = running_count(both, warp_totals) - both;
-  if (has_digit) {
-    u32 place = starts;
-    UNROLL for (u32 warp = 0; warp < WARPS; warp++) {
-      const u32 of_warp = next[warp * DIGITS + threadIdx.x];
-      next[warp * DIGITS + threadIdx.x] = place, place += of_warp;
-    }
-    targets[threadIdx.x] = u32(starts >> 32) - u32(starts);
+  const u64 both = u64(progress.totals[byte][threadIdx.x]) << 32 | count, starts = running_count(both, warp_totals) - both;
+  u32 place = starts;
+  UNROLL for (u32 warp = 0; warp < WARPS; warp++) {
+    const u32 of_warp = next[warp * DIGITS + threadIdx.x];
+    next[warp * DIGITS + threadIdx.x] = place, place += of_warp;
   }
+  targets[threadIdx.x] = u32(starts >> 32) - u32(starts);
   __syncthreads();
 
   UNROLL for (u32 round = 0; round < ROUNDS; round++) {
@@ -136,11 +132,9 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT) warpmex_kernel(con
   }
   __syncthreads();
   UNROLL for (u32 round = 0; round < ROUNDS; round++) sorted[ranks[round]] = own[round];
-  if (has_digit) {
-    const u32 before = count_before(reports, tile.number, whole);
-    reports[tile.number * DIGITS] = u64(whole) << 32 | (before + count);
-    targets[threadIdx.x] += before;
-  }
+  const u32 before = count_before(reports, tile.number, whole);
+  reports[tile.number * DIGITS] = u64(whole) << 32 | (before + count);
+  targets[threadIdx.x] += before;
   __syncthreads();
 
   // The digits that a thread writes are kept beside its ranks, which spares registers.

@@ -118,7 +118,7 @@ def operation(kind: str, n: int) -> Calls:
         "fftshift": lambda: alike([x], lambda library, x: library.fft.fftshift(x)),
         "bins": lambda: accumulation(count, 256),
         "wide": lambda: accumulation(count, count // 4),
-        "find": lambda: alike([flat > 0], lambda library, mask: library.nonzero(mask)),
+        "find": lambda: alike([flat], lambda library, x: library.nonzero(x > 0)),
         "read": lambda: alike([flat, order], lambda _, x, i: x[i]),
         "write": lambda: alike([flat, order, normal(count)], lambda _, x, i, v: x.__setitem__(i, v)),
         "mask": lambda: forms([x, x > 0], [lambda x, m: x.masked_fill_(m, 0)], [lambda x, m: x.__setitem__(m, 0)]),

@@ -14,6 +14,9 @@ function cases_everyday()
     measure('`[A; B]`, 2^26', @() [half; half], @(C) isequal(C(4097:end, :), half), 'Bytes', 2 * sizeof(A));
     measure('`[s,i] = sort(x)`, 2^26', @() sort(x), @(s, i) all(diff(s) >= 0) && isequal(s, x(i)), 'Peer', {'sort', count});
     measure('`x(x > 0)`, 2^26', @() x(x > 0), @(y) numel(y) == nnz(x > 0) && min(y) > 0, 'Peer', {'select', count});
+    bytes = warpmex.wait(warpArray.randi(255, 100, 2^23, 'uint8'));
+    measure('`sum(x)`, uint8, 100 x 2^23', @() sum(bytes), @(y) y(end) == sum(gather(bytes(:, end))), 'Bytes', 108 * 2^23);
+    measure('`[m,i] = max(x)`, the same', @() max(bytes), @(m, i) bytes(i(end), end) == m(end), 'Bytes', 109 * 2^23);
     warpmex.compat('on');
     measure('heat stencil, 4096^2, 1,000 steps', @() heat_equation(4096, 1000), ...
             @(u) close_to(sum(u, 'all'), 2049^2, 1e-12), 'Peer', {'heat', 4096, 1000});

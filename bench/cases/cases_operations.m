@@ -86,7 +86,7 @@ function subscripts(x, n)
             @(y) close_to(y, accumarray(gather(bins), double(host), [kind{2}, 1]), 1e-5), 0);
     end
     [mask, order] = deal(stored(v > 0), stored(warpArray.randperm(count)'));
-    row('find', n, '`find` of half', @() find(mask), @(y) isequal(y, find(host > 0)), 0);
+    row('find', n, '`find(x > 0)`', @() find(v > 0), @(y) isequal(y, find(host > 0)), 0);
     row('read', n, '`x(index)`', @() v(order), @(y) isequal(y(1:99), host(gather(order(1:99)))), 0);
     written(stored(2 * v));
     row('write', n, '`x(index) = y`', @() written(order, v), @(y) isequal(y(order), v), 0);

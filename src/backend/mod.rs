@@ -31,6 +31,7 @@ pub use tiles::TileWalk;
 use self::replay::{Recording, Task};
 use crate::error::{ErrorKind, Result};
 use crate::runtime::counters::{DOWNLOADED_BYTES, LAUNCHES, TRANSFER_NANOSECONDS, UPLOADED_BYTES};
+use crate::types::Class;
 
 /// See [`Backend::mailbox`].
 pub const MAILBOX_BYTES: usize = 1024;
@@ -100,6 +101,11 @@ pub trait Backend: Send + Sync {
     /// Chooses how one pass of a fold or scan divides its work. The choice fixes the order of
     /// rounding, so it may depend on nothing but these arguments.
     fn plan_pass(&self, span: Span, work: Work) -> Pass;
+
+    /// The pass of an [`Action::Sweep`] that takes the place of this scan of sums, if there is one.
+    fn plan_sweep(&self, _pass: Pass, _class: Class) -> Option<Pass> {
+        None
+    }
 
     /// Whether these streams, which meet the terms of [`Step::Chain`], fit one kernel.
     fn can_chain(&self, _streams: &[Stream]) -> bool {

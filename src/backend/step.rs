@@ -132,6 +132,9 @@ pub enum Action {
     /// the running fold at the end of each segment; with one segment there are none. If the stream
     /// [`Stream::settles`], each segment's own fold follows them.
     Scan { pass: Pass, combine: Stage, finish: Vec<Stage>, carries: Vec<Port> },
+    /// A steady scan whose segments tell one another their totals, through memory that starts as zeros.
+    /// It is only for a back end that has planned one.
+    Sweep { pass: Pass, combine: Stage, finish: Vec<Stage>, progress: Buffer },
 }
 
 /// An array seen as `inner` by `length` by `outer`, to be folded along `length`.
@@ -184,6 +187,11 @@ impl Pass {
     /// The span of the pass's results.
     pub fn folded(self) -> Span {
         Span { length: self.segments, ..self.span }
+    }
+
+    /// Of a sweep whose item is one float.
+    pub fn progress_words(self, item: Class) -> usize {
+        1 + self.folded().count() * item.bytes() / 4
     }
 
     /// A segment's first element, the step to its next, and its number of elements.
@@ -294,9 +302,9 @@ impl Stream {
     pub fn all_stages(&self) -> impl Iterator<Item = &Stage> {
         let (combine, finish) = match &self.action {
             Action::Map => (None, &[][..]),
-            Action::Fold { combine, finish, .. } | Action::Scan { combine, finish, .. } => {
-                (Some(combine), &finish[..])
-            }
+            Action::Fold { combine, finish, .. }
+            | Action::Scan { combine, finish, .. }
+            | Action::Sweep { combine, finish, .. } => (Some(combine), &finish[..]),
         };
         self.stages.iter().chain(combine).chain(finish)
     }
@@ -344,6 +352,11 @@ impl Stream {
             Action::Fold { pass, .. } => pass.folded().count(),
             Action::Scan { pass, carries, .. } => {
                 carries.iter().for_each(|port| port.assert_covers(pass.folded().count()));
+                pass.span.count()
+            }
+            Action::Sweep { pass, combine, progress, .. } => {
+                let item = combine.program.result_classes()[0];
+                assert_eq!(progress.len(), 8 * pass.progress_words(item));
                 pass.span.count()
             }
         };

@@ -47,6 +47,8 @@ use crate::types::{Axis, Class, DType, Dialect, Layout, Scalar, Shape};
 /// weight, costs less to compute again than to store and read.
 const FREE_EXPANSION: usize = 16;
 const FREE_WEIGHT: usize = 4;
+/// Likewise for work on single numbers, which each thread does once and which would take a launch to store.
+const FREE_NUMBER_WEIGHT: usize = 16;
 
 pub type Operands = SmallVec<[Array; 2]>;
 
@@ -367,10 +369,11 @@ impl Array {
     ) -> Result<Self> {
         let footprint = Footprint::within_limits(device, &operands)?;
         let expands = |operand: &Array| {
-            let is_number = operand.count() == 1 && operand.constant().is_some();
-            is_number || (operand.count() * FREE_EXPANSION <= shape.count() && operand.is_free())
+            operand.count() * FREE_EXPANSION <= shape.count() && operand.is_free()
         };
-        let free = typing.weight <= FREE_WEIGHT && !typing.can_fail && operands.iter().all(expands);
+        let is_number = shape.count() == 1 && operands.iter().all(|one| one.constant().is_some());
+        let is_light = typing.weight <= if is_number { FREE_NUMBER_WEIGHT } else { FREE_WEIGHT };
+        let free = is_light && !typing.can_fail && (is_number || operands.iter().all(expands));
         let state = Pending::state(recipe, operands, footprint, typing.can_fail, free);
         Ok(Self::new(typing.result, shape, state))
     }

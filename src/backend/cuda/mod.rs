@@ -44,6 +44,7 @@ use crate::backend::{
 };
 use crate::error::{ErrorKind, Result};
 use crate::runtime::threads;
+use crate::types::Class;
 
 const MAX_LOADED_KERNELS: usize = 2048;
 
@@ -296,6 +297,10 @@ impl Backend for Cuda {
 
     fn plan_pass(&self, span: Span, work: Work) -> Pass {
         passes::plan_pass(span, work)
+    }
+
+    fn plan_sweep(&self, pass: Pass, class: Class) -> Option<Pass> {
+        passes::plan_sweep(pass, class.bytes())
     }
 
     fn can_chain(&self, streams: &[Stream]) -> bool {

@@ -148,6 +148,7 @@ impl Arrangement {
         let load = Load::of(stream);
         let chosen = match &stream.action {
             Action::Map => Self::map(stream, &load, staged),
+            Action::Sweep { pass, .. } => Self::sweep(*pass, &load, wide),
             Action::Fold { pass, .. } if suits_slab(stream, *pass) => {
                 Self::in_slabs(*pass, &load, wide)
             }
@@ -318,6 +319,18 @@ impl Arrangement {
             units * lanes,
             header,
         )
+    }
+
+    fn sweep(pass: Pass, load: &Load, wide: bool) -> Self {
+        let (alone, rounds) = (Self::along(pass, true, load, wide), pass.run / BLOCK / pass.grain);
+        let blocks = Request::new(Extent::Blocks(pass.folded().count()), BLOCK);
+        Self {
+            skeleton: Skeleton::Sweep { rounds },
+            rows: if rounds * pass.grain <= load.most_unrolled() { rounds } else { 1 },
+            // Room for `Shared` in `sweep.cuh`.
+            request: Request { shared_bytes: 128, ..blocks },
+            ..alone
+        }
     }
 
     fn in_slabs(pass: Pass, load: &Load, wide: bool) -> Self {

@@ -75,3 +75,15 @@ pub fn plan_pass(span: Span, work: Work) -> Pass {
     };
     Pass { span, segments, run, woven, keeps_order: work.keeps_order, grain, teamed, steady: false }
 }
+
+/// The pass that scans long columns with one reading of them, in place of this one.
+pub fn plan_sweep(pass: Pass, item_bytes: usize) -> Option<Pass> {
+    let (Span { inner, length, .. }, run) = (pass.span, BLOCK * ITEM_BYTES / item_bytes);
+    let grain = pass.grain.min(LANE_BYTES / item_bytes);
+    (pass.segments > 1 && inner == 1 && 2 * length > run).then_some(Pass {
+        segments: length.div_ceil(run),
+        run,
+        grain,
+        ..pass
+    })
+}

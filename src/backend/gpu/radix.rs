@@ -26,7 +26,6 @@ fn kernel(
         ("DIGITS", DIGITS),
         ("BLOCK", BLOCK),
         ("ROUNDS", RADIX_TILE / BLOCK),
-        ("RESIDENT", if has_tags || keys.class.bytes() == 8 { 2 } else { 3 }),
     ];
     let numbers = [keys.count, keys.flip()].into_iter().chain(numbers.iter().copied());
     let addresses = buffers.into_iter().map(|buffer| buffer.map_or(0, Buffer::address));
@@ -38,7 +37,7 @@ fn kernel(
 pub(super) fn counting(job: &Tuned, keys: Keys, [first, end]: [usize; 2]) -> Kernel<'static> {
     let blocks = keys.tiles().min(COUNTING_BLOCKS);
     let buffers = [job.inputs.first(), None, job.outputs.first(), None, None];
-    kernel(keys, buffers, &[first, end, blocks], (blocks, 4 * DIGITS * end))
+    kernel(keys, buffers, &[first, end, blocks], (blocks, 8 * DIGITS * keys.class.bytes()))
 }
 
 pub(super) fn moving(job: &Tuned, keys: Keys, byte: usize) -> Kernel<'static> {

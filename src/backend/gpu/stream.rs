@@ -210,9 +210,12 @@ impl Packed {
                 )
             })
             .collect();
+        if let Action::Sweep { progress, .. } = &stream.action {
+            packer.push([progress.address()]);
+        }
         let form = Form {
             skeleton: plan.skeleton,
-            steady: matches!(stream.action, Action::Scan { pass, .. } if pass.steady),
+            steady: matches!(stream.action, Action::Scan { pass, .. } | Action::Sweep { pass, .. } if pass.steady),
             vector: plan.read.length,
             rows: plan.rows,
             wide,

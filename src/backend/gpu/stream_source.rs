@@ -1,7 +1,7 @@
 //! Writes the source of a stream's kernel: the glue between its programs and a skeleton.
 
 use super::codegen::{self, Bases, type_name};
-use super::tuning::TEAM;
+use super::tuning::{BLOCK, TEAM};
 use super::{abi, erf};
 use crate::backend::Stream;
 use crate::types::Class;
@@ -52,6 +52,9 @@ pub enum Skeleton {
     Down,
     /// A map that adds to a small table, of which each block has a copy.
     Tally,
+    Sweep {
+        rounds: usize,
+    },
 }
 
 /// As in `ports.cuh`.
@@ -262,6 +265,7 @@ pub fn settings(form: &Form, stream: &Stream) -> Vec<(&'static str, usize)> {
         ],
         Skeleton::Columns { length } => vec![("COLUMN_LENGTH", length)],
         Skeleton::Down => vec![("KEEPS_ORDER", 1)],
+        Skeleton::Sweep { rounds } => vec![("SWEEP_BLOCK", BLOCK), ("SWEEP_ROUNDS", rounds)],
         Skeleton::Tally => {
             let bases = form.stages.iter().filter_map(|(_, bases)| bases.tallied);
             bases.map(|word| ("TALLIED", word)).chain([("STORES_TOGETHER", 0)]).collect()
@@ -324,6 +328,7 @@ pub fn body(form: &Form, stream: &Stream) -> String {
         match form.skeleton {
             Skeleton::Map { .. } | Skeleton::Tally => include_str!("kernels/map.cuh"),
             Skeleton::Along { .. } | Skeleton::Down => include_str!("kernels/along.cuh"),
+            Skeleton::Sweep { .. } => include_str!("kernels/sweep.cuh"),
             Skeleton::Across { .. } => include_str!("kernels/across.cuh"),
             Skeleton::Columns { .. } => include_str!("kernels/columns.cuh"),
         },

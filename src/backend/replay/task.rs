@@ -35,14 +35,19 @@ fn each_of_stream(stream: &mut Stream, visit: Visit) {
     }
     stream.outputs.iter_mut().for_each(|port| visit(&mut port.buffer, true));
     stream.stages.iter_mut().for_each(|stage| each_table(stage, visit));
-    if let Action::Scan { carries, .. } = &mut stream.action {
-        carries.iter_mut().for_each(|port| visit(&mut port.buffer, false));
-    }
-    if let Action::Fold { combine, finish, .. } | Action::Scan { combine, finish, .. } =
-        &mut stream.action
-    {
-        finish.iter_mut().chain([combine]).for_each(|stage| each_table(stage, visit));
-    }
+    let (combine, finish) = match &mut stream.action {
+        Action::Map => return,
+        Action::Fold { combine, finish, .. } => (combine, finish),
+        Action::Scan { combine, finish, carries, .. } => {
+            carries.iter_mut().for_each(|port| visit(&mut port.buffer, false));
+            (combine, finish)
+        }
+        Action::Sweep { combine, finish, progress, .. } => {
+            visit(progress, true);
+            (combine, finish)
+        }
+    };
+    finish.iter_mut().chain([combine]).for_each(|stage| each_table(stage, visit));
 }
 
 impl Task {

@@ -4,6 +4,8 @@ use crate::backend::{Action, Pass, Port, Span, Step, Stream};
 use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::graph::{self, Fold};
+use crate::ir::Primitive;
+use crate::types::Class::Uint64;
 use crate::types::{Axis, DType, Layout, Shape};
 
 /// The dimensions to work along, 0-based.
@@ -185,7 +187,7 @@ impl Engine {
 
     /// The running fold, written through `placing` into arrays of `shape`. Each segment is folded,
     /// those results are scanned, and then each segment is scanned from its carry. That reads the
-    /// input twice, but unlike a single pass it rounds the same way on every run.
+    /// input twice, so a GPU sweeps long sums of floats.
     pub(in crate::engine) fn scan(
         &self,
         fold: &Fold,
@@ -195,9 +197,28 @@ impl Engine {
         placing: Layout,
     ) -> Result<Vec<Array>> {
         let (mut stream, mut pass) = self.items(fold, operands, region)?;
+        let sweep = match fold.combine.program.as_primitive() {
+            Some((Primitive::Add, class)) if pass.steady => {
+                self.device.backend().plan_sweep(pass, class).zip(Some(class))
+            }
+            _ => None,
+        };
+        if sweep.is_some() && stream.stages.iter().any(|stage| stage.program.may_not_end) {
+            // A display's watchdog may have such a kernel's blocks run again, which a sweep's cannot.
+            self.evaluate(operands)?;
+            stream = self.items(fold, operands, region)?.0;
+        }
         let results = self.ports(fold.results.iter().copied(), shape.count())?;
         let mut outputs: Vec<Port> =
             results.iter().map(|port| Port { layout: placing.clone(), ..port.clone() }).collect();
+        if let Some((pass, class)) = sweep {
+            let words = Array::zeros(Uint64.into(), Shape::new([pass.progress_words(class)])?);
+            let (combine, finish) = (fold.combine.clone(), fold.finish.clone());
+            let progress = self.buffer(&self.own_copy(&words)?)?;
+            let action = Action::Sweep { pass, combine, finish, progress };
+            self.device.run(&[Step::Stream(Stream { action, outputs, ..stream })])?;
+            return Ok(stored(results, shape));
+        }
         let (mut folds, mut scans, mut finish) = (Vec::new(), Vec::new(), fold.finish.clone());
         loop {
             let scan = |finish, carries| {

@@ -15,6 +15,8 @@ use crate::types::{Axis, DType, Layout, Scalar, Shape};
 
 /// From this size on, one element is looked at before all are, though that may mean two waits.
 const LEAST_GLANCED_AT: usize = 1 << 18;
+/// cuFFT's.
+const LARGEST_RADIX: usize = 127;
 
 fn everywhere() -> Array {
     Array::scalar(Scalar::from_bits(Logical, 1))
@@ -85,9 +87,22 @@ impl Engine {
         Ok(signal)
     }
 
+    /// How many of some dimensions one real transform takes. For a first length with a large prime factor,
+    /// cuFFT saves half of the work only if that dimension comes alone.
+    fn real_rank(&self, long: &[usize], shape: &Shape) -> usize {
+        let without = |length: usize, factor: usize| {
+            let next = |&left: &usize| left.is_multiple_of(factor).then_some(left / factor);
+            std::iter::successors(Some(length), next).last().unwrap_or(length)
+        };
+        let is_awkward =
+            self.gpu.is_some() && (2..=LARGEST_RADIX).fold(shape.extent(long[0]), without) > 1;
+        if is_awkward { 1 } else { long.len().min(Fourier::MAX_RANK) }
+    }
+
     fn half_spectrum(&self, signal: &Array, along: Dimensions) -> Result<Array> {
         let long: Vec<usize> = along.iter().collect();
-        let (order, together) = (leading(&long, signal.shape()), long.len().min(Fourier::MAX_RANK));
+        let (order, together) =
+            (leading(&long, signal.shape()), self.real_rank(&long, signal.shape()));
         let source = self.permute(&self.cast(signal, signal.dtype().class.floating())?, &order)?;
         let half = self.transformed(&source, source.shape(), together, false, true)?;
         let half = self.fourier(&half, &(together..long.len()).collect::<Vec<_>>(), false)?;
@@ -103,7 +118,7 @@ impl Engine {
         is_assumed: bool,
     ) -> Result<Array> {
         let long: Vec<usize> = along.iter().collect();
-        let (order, together) = (leading(&long, shape), long.len().min(Fourier::MAX_RANK));
+        let (order, together) = (leading(&long, shape), self.real_rank(&long, shape));
         let turned = Shape::new(order.iter().map(|&d| shape.extent(d)).collect::<Vec<_>>())?;
         let half =
             self.convert(half, DType { class: half.dtype().class.floating(), complex: true })?;

@@ -27,6 +27,26 @@ function test_a_scan_past_32_bits()
     assert(sum(running), 3 * count + 8);
 end
 
+function test_running_sums_past_31_bits()
+    count = 2^31 + 9;
+    assert(isequal(cumsum(warpArray.ones(1, count)), warpArray.colon(1, count)));
+end
+
+function test_a_long_running_sum_is_repeatable_and_never_falls()
+    x = warpmex.wait(warpArray.rand(2^28 + 3, 1, 'single').^40);
+    first = cumsum(x);
+    assert(all(diff(first) >= 0));
+    same(first(end), single(sum(double(x))), 16);
+    for turn = 1:5
+        assert(isequal(cumsum(x), first));
+    end
+end
+
+function test_a_long_sort_is_stable()
+    x = single(randi(5000, 3e6, 1)) / 7;
+    agree({@sort, @(x) nthargout(2, @sort, x, 'descend'), @(x) nthargout(2, @sort, double(x))}, {x});
+end
+
 function test_positions_of_bytes_past_24_bits()
     for rows = [1, 3, 16]
         x = zeros(rows, 2^24 + 9, 'int8');

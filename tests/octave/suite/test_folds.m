@@ -119,6 +119,23 @@ function test_cumulative_functions()
     same(cumsum(warpArray(int8([100, 100, -100])), 'native'), int8([100, 127, 100]));
 end
 
+function test_running_sums_of_long_columns()
+    % A GPU's tiles have 4,096 doubles or 8,192 singles, and report in groups of 32.
+    for shape = {[34 * 4096 + 5, 1], [8195, 3], [4100, 2]}
+        x = randi(9, shape{1});
+        agree({@cumsum, @(x) cumsum(single(x)), @(x) cumsum(gamma(x(2:end, :)) > 9)}, {x});
+    end
+    same(cumsum(warpArray(x), 'reverse'), flipud(cumsum(flipud(x))));
+    x = single(rand(34 * 8192, 1).^40);
+    sums = gather(cumsum(warpArray(x)));
+    assert(diff(sums) >= 0);
+    same(sums, single(cumsum(double(x))), 16);
+    running = warpmex.accelerate(@(x) cumsum(x));
+    for turn = 1:4
+        same(running(warpArray(turn * ones(9000, 1))), turn * (1:9000)');
+    end
+end
+
 function test_scans_are_repeatable()
     G = warpArray(randn(100001, 1, 'single'));
     first = gather(cumsum(G));

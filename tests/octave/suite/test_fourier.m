@@ -16,6 +16,7 @@ function test_any_length_and_dimension()
         transforms_like_host([along, pages], complex(randn(shape{1}), randn(shape{1})));
     end
     transforms_like_host([along, pages, {@(x) fft2(x, 7, 12)}], randn(9, 10, 'single'));
+    transforms_like_host([pages, {@(x) ifftn(fftn(x)), @(x) ifft2(2 * fft2(x))}], randn(262, 3, 2));
     transforms_like_host({@fft}, uint8(magic(4)));
 end
 

@@ -33,6 +33,7 @@ pub fn run(
     let most_threads = 1 + stream.count.saturating_mul(cost) / WORK_PER_THREAD;
     let scanning = matches!(stream.action, Action::Scan { .. });
     let (batches, folding) = match &stream.action {
+        Action::Sweep { .. } => unreachable!("the CPU plans none"),
         Action::Map => (Batches { group: stream.count, groups: 1, size: LANES }, None),
         Action::Fold { pass, combine, .. } | Action::Scan { pass, combine, .. } => {
             let direct = contiguous::loops_for(*pass, &combine.program);
@@ -214,7 +215,7 @@ impl<'a> Worker<'a> {
         lanes: usize,
     ) -> Self {
         let (item, depth) = match &stream.action {
-            Action::Map => (Vec::new(), 0),
+            Action::Map | Action::Sweep { .. } => (Vec::new(), 0),
             Action::Fold { pass, combine, .. } | Action::Scan { pass, combine, .. } => (
                 combine.program.result_classes().iter().map(|class| class.bytes()).collect(),
                 (pass.run.ilog2() as usize + 2).max(steady::LEVELS),

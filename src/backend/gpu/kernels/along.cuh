@@ -130,17 +130,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
     const int valid = group.valid(round);
     const index_t first = group.first + group.offset(round);
     if (valid) produce(args, lane, first, 0, valid, items);
-    scan_tree<VECTOR>(args, lane, [&](int k) -> Item& { return own[k]; });
-    auto put_after = [&](const Item& left) {
-      UNROLL for (int k = 0; k < VECTOR; k++) own[k] = combine(args, lane, left, own[k]);
-    };
-    // The tree goes on across the lanes.
-    UNROLL for (int half = 1; half < 32 && half < group.lanes; half *= 2) {
-      const Item left = shuffle(own[VECTOR - 1], group.base + (group.lane & -half) - 1);
-      if (group.lane & half) put_after(left);
-    }
-    if (round > 0) put_after(earlier);
-    earlier = shuffle(own[VECTOR - 1], group.base + group.lanes - 1);
+    earlier = scan_round(args, lane, group.lanes, round > 0, earlier, own);
     UNROLL for (int k = 0; k < VECTOR; k++) own[k] = joint.applied(args, lane, own[k], 0);
     if (valid) finish_and_store(args, lane, first, valid, own);
   }

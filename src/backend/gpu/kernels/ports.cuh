@@ -90,12 +90,12 @@ struct Slab {
     const u32 columns = wm_min(args.count - block_number(args) * blockDim.x, u64(blockDim.x)) >> args.lane_bits;
     const u32 bytes = start % 16 + columns * u32(args.length);
     const uint4* words = (const uint4*)(start - start % 16);
-    constexpr int AT_ONCE = 8;
-    NO_UNROLL for (u32 word = threadIdx.x; word < bytes / 16; word += AT_ONCE * blockDim.x) {
-      uint4 held[AT_ONCE];
-      UNROLL for (int k = 0; k < AT_ONCE; k++)
+    constexpr int HELD = 8;
+    NO_UNROLL for (u32 word = threadIdx.x; word < bytes / 16; word += HELD * blockDim.x) {
+      uint4 held[HELD];
+      UNROLL for (int k = 0; k < HELD; k++)
         if (word + k * blockDim.x < bytes / 16) held[k] = __ldg(words + word + k * blockDim.x);
-      UNROLL for (int k = 0; k < AT_ONCE; k++)
+      UNROLL for (int k = 0; k < HELD; k++)
         if (word + k * blockDim.x < bytes / 16) shared_memory[word + k * blockDim.x] = held[k];
     }
     if (const u32 byte = bytes / 16 * 16 + threadIdx.x; byte < bytes) ((u8*)shared_memory)[byte] = __ldg((const u8*)words + byte);

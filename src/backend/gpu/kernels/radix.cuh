@@ -30,13 +30,13 @@ struct Tile {
   // Where a thread's element of some round lies. Each warp has a stretch of the tile.
   static DEVICE u32 place(u32 round) { return threadIdx.x / 32 * (32 * ROUNDS) + threadIdx.x % 32 + 32 * round; }
 
+  // Past the end it repeats the last. With a branch for each, the loads would wait for one another.
   template <class T> DEVICE void read(u64 address, T (&own)[ROUNDS]) const {
-    const T* source = (const T*)address + (u64(number) * TILE + place(0));
-    UNROLL for (u32 round = 0; round < ROUNDS; round++) {
-      own[round] = 0;
-      if (place(round) < length) load(u64(source + 32 * round), own[round]);
-    }
+    const T* source = (const T*)address + u64(number) * TILE;
+    UNROLL for (u32 round = 0; round < ROUNDS; round++) load(u64(source + wm_min(place(round), length - 1)), own[round]);
   }
+
+  DEVICE u32 if_past_end(u32 round, u32 value) const { return place(round) < length ? 0 : value; }
 };
 
 #if !MOVES
@@ -45,7 +45,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 2) warpmex_kernel(const Args
   announce(args);
   const u32 first = args.words[7], end = args.words[8];
   u32* counts = (u32*)shared_memory;
-  for (u32 k = threadIdx.x; k < end * DIGITS; k += BLOCK) counts[k] = 0;
+  for (u32 k = threadIdx.x; k < 2 * sizeof(Value) * DIGITS; k += BLOCK) counts[k] = 0;
   __syncthreads();
   NO_UNROLL for (u64 number = block_number(args); number * TILE < args.words[5]; number += args.words[9]) {
     const Tile tile(args, number);
@@ -53,8 +53,9 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 2) warpmex_kernel(const Args
     tile.read(args.words[0], own);
     UNROLL for (u32 byte = 0; byte < sizeof(Value); byte++) {
       if (byte < first || byte >= end) continue;
+      // What lies past the end goes to spare counts.
       UNROLL for (u32 round = 0; round < ROUNDS; round++)
-        if (Tile::place(round) < tile.length) atomicAdd(counts + byte * DIGITS + tile.digit(own[round], byte), 1u);
+        atomicAdd(counts + byte * DIGITS + (tile.digit(own[round], byte) | tile.if_past_end(round, sizeof(Value) * DIGITS)), 1u);
     }
   }
   __syncthreads();
@@ -68,8 +69,15 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 2) warpmex_kernel(const Args
 DEVICE u32 peers(u32 digit) {
   u32 same = ~0u;
   UNROLL for (u32 bit = 1; bit < DIGITS; bit *= 2) {
-    const u32 votes = __ballot_sync(~0u, digit & bit);
-    same &= digit & bit ? votes : ~votes;
+    u32 votes;
+#ifdef __CUDA_ARCH__
+    // From the line below, the compiler makes twice the instructions.
+    asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0; vote.ballot.sync.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
+        : "=&r"(votes) : "r"(digit), "r"(bit));
+#else
+    votes = __ballot_sync(~0u, digit & bit) ^ (digit & bit ? 0 : ~0u);
+#endif
+    same &= votes;
   }
   return same;
 }
@@ -91,6 +99,9 @@ DEVICE u32 count_before(volatile u64* reports, int tile, u32 whole) {
   return count;
 }
 
+// As many blocks share a multiprocessor as can with no spilled register.
+#define RESIDENT ((sizeof(Value) == 4 && __CUDA_ARCH__ >= 700 ? 4 : 3) - TAGS)
+
 // The tile is sorted in shared memory first, so that each digit's elements go out side by side.
 extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT) warpmex_kernel(const Args args) {
   announce(args);
@@ -107,7 +118,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT) warpmex_kernel(con
   // First its digit, then its place. What lies past the end goes last.
   u32 ranks[ROUNDS];
   UNROLL for (u32 round = 0; round < ROUNDS; round++) {
-    ranks[round] = Tile::place(round) < tile.length ? tile.digit(own[round], byte) : DIGITS - 1;
+    ranks[round] = tile.digit(own[round], byte) | tile.if_past_end(round, DIGITS - 1);
     atomicAdd(own_next + ranks[round], 1u);
   }
   __syncthreads();

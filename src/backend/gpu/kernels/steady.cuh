@@ -10,6 +10,22 @@ template <int N, class At> DEVICE void scan_tree(const Args& args, Lane& lane, A
   }
 }
 
+DEVICE void put_after(const Args& args, Lane& lane, const Item& left, Item (&own)[VECTOR]) {
+  UNROLL for (int k = 0; k < VECTOR; k++) own[k] = combine(args, lane, left, own[k]);
+}
+
+// Scans the vectors of a group of lanes as one tree, perhaps after earlier rounds. Returns the last result.
+DEVICE Item scan_round(const Args& args, Lane& lane, int lanes, bool has_earlier, const Item& earlier, Item (&own)[VECTOR]) {
+  const int place = threadIdx.x % 32;
+  scan_tree<VECTOR>(args, lane, [&](int k) -> Item& { return own[k]; });
+  UNROLL for (int half = 1; half < 32 && half < lanes; half *= 2) {
+    const Item left = shuffle(own[VECTOR - 1], (place & -half) - 1);
+    if (place & half) put_after(args, lane, left, own);
+  }
+  if (has_earlier) put_after(args, lane, earlier, own);
+  return shuffle(own[VECTOR - 1], place | (lanes - 1));
+}
+
 // What joins N adjacent segments to those before them.
 template <int N> struct Joint {
   Item before[N] = {}, total[N] = {}, end[N] = {};

@@ -300,7 +300,7 @@ impl Backend for Cuda {
     }
 
     fn plan_sweep(&self, pass: Pass, class: Class) -> Option<Pass> {
-        passes::plan_sweep(pass, class.bytes())
+        passes::plan_sweep(pass, class.bytes(), &self.limits)
     }
 
     fn can_chain(&self, streams: &[Stream]) -> bool {

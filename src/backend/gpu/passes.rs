@@ -1,6 +1,6 @@
 //! Cuts a fold into segments. That fixes the order of rounding, from the elements' type alone.
 
-use super::planner::WARP;
+use super::planner::{Limits, MOST_REGISTERS, WARP};
 use super::tuning::*;
 use crate::backend::{Pass, Span, Work};
 
@@ -77,10 +77,12 @@ pub fn plan_pass(span: Span, work: Work) -> Pass {
 }
 
 /// The pass that scans long columns with one reading of them, in place of this one.
-pub fn plan_sweep(pass: Pass, item_bytes: usize) -> Option<Pass> {
+pub fn plan_sweep(pass: Pass, item_bytes: usize, limits: &Limits) -> Option<Pass> {
+    // Its block cannot shrink, whatever is fused into it.
+    let fits = limits.registers_per_block >= BLOCK * MOST_REGISTERS;
     let (Span { inner, length, .. }, run) = (pass.span, BLOCK * ITEM_BYTES / item_bytes);
     let grain = pass.grain.min(LANE_BYTES / item_bytes);
-    (pass.segments > 1 && inner == 1 && 2 * length > run).then_some(Pass {
+    (fits && pass.segments > 1 && inner == 1 && 2 * length > run).then_some(Pass {
         segments: length.div_ceil(run),
         run,
         grain,

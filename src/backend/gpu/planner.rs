@@ -4,6 +4,8 @@
 use crate::error::{Result, fail};
 
 pub const WARP: usize = 32;
+/// That a thread can be given, on every card.
+pub const MOST_REGISTERS: usize = 256;
 /// A warp's registers are handed out in units of this many.
 const REGISTER_UNIT: usize = 256;
 /// A multiprocessor's register file is split between this many schedulers.

@@ -71,7 +71,7 @@ end
 
 function test_frames_are_the_eigenvectors_of_the_smoothed_tensor()
     % A GPU sums over the neighbours in the first two, and transforms the last.
-    for sample = {[16, 18, 17], [19, 16, 33], [7, 5, 3]; 1.8, 0.8, 0.8}
+    for sample = {[16, 18, 17], [133, 16, 33], [7, 5, 3]; 1.8, 0.8, 0.8}
         [n, sigma] = sample{:};
         % Sums of neighbours have no highest frequency, which orient3 leaves out.
         V = randn(n);

@@ -45,7 +45,7 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
 struct alignas(16) Four { Value at[4]; };
 
 // A tile is ROWS by RUN. Its rows and their neighbours are summed into shared memory, and then its columns from there.
-extern "C" __global__ void warpmex_kernel(const Args args) {
+extern "C" __global__ void __launch_bounds__(ROWS + 64) warpmex_kernel(const Args args) {
   announce(args);
   const u32 rows = args.words[3], columns = args.words[4], down = (rows + ROWS - 1) / ROWS, across = (columns + RUN - 1) / RUN;
   const u32 block = block_number(args), top = block % down * ROWS, left = block / down % across * RUN, page = block / down / across * rows * columns;

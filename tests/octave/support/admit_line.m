@@ -58,6 +58,9 @@ function yes = might_explode(v, text)
     used = regexp(text, '\<[A-F]\>', 'match');
     used = used(isfield(v, used));
     extents = cellfun(@(name) size(v.(name), 1:8), used(:), 'UniformOutput', false);
+    if ~isempty(regexp(text, '\+ [A-F]\.''', 'once')) && ~isempty(used)
+        extents{end + 1} = extents{end}([2, 1, 3:8]);
+    end
     yes = numel(used) > 1 && prod(max(vertcat(extents{:}))) > 3e7;
 end
 

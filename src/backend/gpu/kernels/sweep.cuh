@@ -24,10 +24,15 @@ struct Sweep {
   DEVICE Item before(const Args& args, Lane& lane, int level) const {
     const u32 place = threadIdx.x % 32, source = (((tile >> 5 * level & ~31) + place + 1) << 5 * level) - 1;
     u32 halves[HALVES];
-    UNROLL for (int k = 0; k < HALVES; k++) {
-      u64 word = 0;
-      while (place < earlier(level) && word < REPORTED) word = reports[source * HALVES + k];
-      halves[k] = word;
+    // The lanes leave together. Once they have drifted apart, every shuffle is slow.
+    for (bool is_missing = true; __ballot_sync(~0u, is_missing);) {
+      u64 marks = REPORTED;
+      UNROLL for (int k = 0; k < HALVES; k++) {
+        u64 word = REPORTED;
+        if (place < earlier(level)) word = reports[source * HALVES + k];
+        halves[k] = word, marks &= word;
+      }
+      is_missing = !marks;
     }
     Item own;
     memcpy(&own, halves, sizeof own);

@@ -39,7 +39,7 @@ pub const TEAM: usize = 4;
 pub const TABULATED_WEIGHT: usize = 8;
 /// The rounds that a lane takes of a short column before more lanes share it. | H100
 pub const LANE_ROUNDS: usize = 4;
-/// The least that it takes of a column of bytes that lies in shared memory. | H200
+/// The least that it takes of a column of bytes that lies in shared memory. | H100
 pub const SLAB_BYTES: usize = 64;
 /// The rows loaded at once along a later dimension: as whole words, and piece by piece. | H100
 pub const ACROSS_ROWS: [usize; 2] = [8, 4];
@@ -66,9 +66,9 @@ pub const CONVOLUTION_ROOM: usize = 5120;
 pub const MOST_TAP_ROWS: usize = 64;
 /// The elements of short columns that a block sorts. | H200
 pub const SORTED_TOGETHER: usize = 2048;
-/// The most blocks that count the digits of a long one. | H200
+/// The most blocks that count the digits of a long one. | H100
 pub const COUNTING_BLOCKS: usize = 1024;
-/// The bytes of results along a line that one thread of a smoothing sums. | H200
+/// The bytes of results along a line that one thread of a smoothing sums. | H100
 pub const SMOOTHED_BYTES: usize = 128;
 
 /// The entries of a sparse matrix that a thread loads at once. | H200

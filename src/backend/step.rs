@@ -30,6 +30,8 @@ pub struct Fourier {
     /// Whether the signal is real. The spectrum then has `n / 2 + 1` of the first dimension's `n`
     /// frequencies, and an inverse transform destroys it.
     pub real: bool,
+    /// Whether it transforms the rows of a complex matrix instead. Only a GPU does.
+    pub by_rows: bool,
     pub input: Buffer,
     pub output: Buffer,
 }

@@ -1,5 +1,5 @@
-//! Work that has a hand-written kernel. Counting digits, selection, smoothing and solving have one only on a GPU,
-//! and totals, recursion and products of two sparse matrices only on the CPU. Elsewhere the engine has another way.
+//! Work that has a hand-written kernel. Counting digits, selection, smoothing, merging and solving have one only on
+//! a GPU, and totals, recursion and `SparseProduct` only on the CPU. Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -63,6 +63,8 @@ pub enum Job {
     /// From two sparse matrices' starts, columns and doubles to the length of each row of their product.
     /// Given the product's starts too, to its rows, columns and values.
     SparseProduct { result: [usize; 2] },
+    /// The second of those for real values, where no row on the left has more than `width` entries.
+    MergedRows { class: Class, height: usize, width: usize },
     /// From the starts, columns and real values of a matrix of this size, and a full one, to their product.
     /// The CPU takes only doubles.
     SparseTimesFull { class: Class, left: [usize; 2], sides: usize },
@@ -122,7 +124,9 @@ impl Tuned {
             Job::Totals { .. } => "accumarray",
             Job::Recursion { .. } => "filter",
             Job::Solve { .. } => "mldivide",
-            Job::SparseProduct { .. } | Job::SparseTimesFull { .. } => "sparse product",
+            Job::SparseProduct { .. } | Job::MergedRows { .. } | Job::SparseTimesFull { .. } => {
+                "sparse product"
+            }
         }
     }
 
@@ -142,6 +146,7 @@ impl Tuned {
             Job::Recursion { order, signal, .. } => signal[0] * signal[1] * order * 64,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
             Job::SparseProduct { .. } => self.inputs[2].len() * 64,
+            Job::MergedRows { width, .. } => self.outputs[2].len() * width * 16,
             Job::SparseTimesFull { sides, .. } => self.inputs[2].len().saturating_mul(16 * sides),
         }
     }
@@ -210,6 +215,21 @@ impl Tuned {
                 let inputs =
                     [4 * (height + 1), 4 * entries, bytes * entries, bytes * width * sides];
                 (inputs.into(), vec![bytes * height * sides])
+            }
+            Job::MergedRows { class, height, .. } => {
+                let [left, right, product] =
+                    [&self.inputs[1], &self.inputs[4], &self.outputs[1]].map(Buffer::len);
+                let (starts, values) = (4 * (height + 1), |bytes| bytes / 4 * class.bytes());
+                let inputs = [
+                    starts,
+                    left,
+                    values(left),
+                    self.inputs[3].len(),
+                    right,
+                    values(right),
+                    starts,
+                ];
+                (inputs.into(), vec![product, product, values(product)])
             }
             // It checks each access.
             Job::SparseProduct { .. } => return,

@@ -21,8 +21,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         if values.count() == 1 {
             fail!(Size, "there is only one value.");
         }
-        let counts = call.engine()?.histogram((&values, &along), &edges, Closed::LeftWithLastApart)?;
-        and_bins(call, vec![counts], [&values, &edges], Closed::LeftWithLastApart)
+        let (wants_bins, engine) = (call.wanted > 1, call.engine()?);
+        let (counts, bins) = engine.histogram((&values, &along), (&edges, Closed::LeftWithLastApart), wants_bins)?;
+        and_bins(engine, vec![counts], bins)
     }).outputs(2).or_fallback(),
     entry!("histcounts", 1..=MANY, "Histogram of all elements. The last bin has both of its edges.\n[N, EDGES, BIN] = HISTCOUNTS(A, EDGES), or HISTCOUNTS(A, COUNT) for equal bins over the finite values.\n\
         The options are 'BinLimits', 'BinWidth' and 'Normalization'.", "histcounts(warpArray([1, 2, 2, 5]), 0:2:6, 'Normalization', 'probability')", histogram)
@@ -31,17 +32,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         'left' or 'right'. Both may be left out.", "discretize(warpArray([1, 2, 9]), 0:2:6)", discretise).or_hosts_code(),
 ];
 
-/// The results, and then each value's bin if it is wanted.
-fn and_bins(
-    call: &mut Call,
-    mut results: Vec<Array>,
-    [values, edges]: [&Array; 2],
-    closed: Closed,
-) -> Replies {
-    if call.wanted > results.len() {
-        let engine = call.engine()?;
-        results.push(engine.cast(&engine.bins(values, edges, closed)?, Double)?);
-    }
+fn and_bins(engine: &Engine, mut results: Vec<Array>, bins: Option<Array>) -> Replies {
+    results.extend(bins.map(|bins| engine.cast(&bins, Double)).transpose()?);
     all(results)
 }
 
@@ -158,10 +150,12 @@ fn histogram(call: &mut Call) -> Replies {
             _ => return call.unknown_option(value - 1),
         }
     }
+    let wants_bins = call.wanted > 2;
     let (edges, engine) =
         (given.map_or_else(|| even_edges(call, &values, &rule), Ok)?, call.engine()?);
-    let mut counts =
-        engine.row(&engine.histogram((&values, &Along::All), &edges, Closed::Left)?)?;
+    let (counts, bins) =
+        engine.histogram((&values, &Along::All), (&edges, Closed::Left), wants_bins)?;
+    let mut counts = engine.row(&counts)?;
     if norm[2] {
         counts = engine
             .accumulate(
@@ -181,7 +175,7 @@ fn histogram(call: &mut Call) -> Replies {
     if norm[0] {
         counts = engine.with_number("rdivide", &counts, values.count() as f64)?;
     }
-    and_bins(call, vec![counts, edges.clone()], [&values, &edges], Closed::Left)
+    and_bins(engine, vec![counts, edges], bins)
 }
 
 fn discretise(call: &mut Call) -> Replies {

@@ -9,7 +9,7 @@
 
 namespace {
 
-struct Plan { std::vector<long long> slowest_first; long long batch; int type; };
+struct Plan { std::vector<long long> slowest_first; long long batch; int type; bool by_rows; };
 std::map<int, Plan> plans;
 std::map<int, void*> streams;
 int last_plan;
@@ -27,7 +27,7 @@ void transform(const Plan& plan, Values& values, long long row, size_t first, si
   std::vector<long long> lengths = plan.slowest_first;
   lengths.back() = row;
   Values next(values.size());
-  long long stride = values.size() / plan.batch;
+  long long stride = values.size() / (plan.by_rows ? 1 : plan.batch);
   for (size_t dimension = 0; dimension < end; dimension++) {
     const long long length = lengths[dimension];
     stride /= length;
@@ -80,9 +80,10 @@ extern "C" {
 int cufftCreate(int* handle) { return *handle = ++last_plan, 0; }
 int cufftDestroy(int handle) { return plans.erase(handle), 0; }
 int cufftSetStream(int handle, void* stream) { return streams[handle] = stream, 0; }
-int cufftMakePlanMany64(int handle, int rank, long long* lengths, void*, long long, long long, void*, long long, long long, int type,
-                        long long batch, size_t*) {
-  return plans[handle] = {{lengths, lengths + rank}, batch, type}, rank > 3;
+int cufftMakePlanMany64(int handle, int rank, long long* lengths, void* room, long long stride, long long distance, void*, long long,
+                        long long, int type, long long batch, size_t*) {
+  if (room && (rank > 1 || stride != batch || distance != 1)) return 1;
+  return plans[handle] = {{lengths, lengths + rank}, batch, type, room != nullptr}, rank > 3;
 }
 int cufftExecC2C(int handle, C* in, C* out, int sign) { return execute(handle, 0x29, [=](auto& plan) { to_complex(plan, in, out, sign); }); }
 int cufftExecZ2Z(int handle, Z* in, Z* out, int sign) { return execute(handle, 0x69, [=](auto& plan) { to_complex(plan, in, out, sign); }); }

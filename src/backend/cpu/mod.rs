@@ -117,7 +117,11 @@ fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
         Job::Recursion { class, signal, .. } => recursion::run(job, class, signal, watch),
         Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
         Job::SparseTimesFull { left, .. } => sparse_product::with_full(job, left, watch),
-        Job::Digits { .. } | Job::Selection { .. } | Job::Smoothing { .. } | Job::Solve { .. } => {
+        Job::Digits { .. }
+        | Job::Selection { .. }
+        | Job::Smoothing { .. }
+        | Job::MergedRows { .. }
+        | Job::Solve { .. } => {
             unreachable!("the engine keeps them for a GPU")
         }
     }

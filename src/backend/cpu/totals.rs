@@ -22,13 +22,13 @@ pub fn run(job: &Tuned, class: Class, watch: &Watch) -> Result<()> {
 fn run_as<T: Copy + Sync + Into<f64>>(job: &Tuned, watch: &Watch) -> Result<()> {
     let Job::Totals { bins, pieces, sign, .. } = job.job else { unreachable!("it is a total") };
     match sign {
-        None => tally::<T>(job, [bins, pieces], (0.0, add), watch),
+        None => fill_bins::<T>(job, [bins, pieces], (0.0, add), watch),
         Some(sign) => {
             let raise = |[best, seen]: &mut [f64; 2], value: f64| {
                 let is_better = (value * sign > *best) | best.is_nan();
                 (*best, *seen) = (if is_better { value * sign } else { *best }, 1.0);
             };
-            tally::<T>(job, [bins, pieces], (f64::NAN, raise), watch)
+            fill_bins::<T>(job, [bins, pieces], (f64::NAN, raise), watch)
         }
     }
 }
@@ -53,7 +53,7 @@ fn sifted<'t>(places: &[u32], [first, count]: [u32; 2], turns: &'t mut [u16; SIF
     &turns[..found]
 }
 
-fn tally<T: Copy + Sync + Into<f64>>(
+fn fill_bins<T: Copy + Sync + Into<f64>>(
     job: &Tuned,
     [bins, pieces]: [usize; 2],
     (initial, add): (f64, impl Fn(&mut [f64; 2], f64) + Sync),

@@ -55,10 +55,14 @@ const KEPT_PLANS: usize = 64;
 /// Each plan may hold as much memory as its array. Together they hold at most this many times the largest.
 const KEPT_SIZES: usize = 8;
 
-/// The kind, the extents and the number of transforms.
-type Key = (Kind, Vec<usize>, usize);
+/// The kind, the extents, the number of transforms, and whether they are of rows.
+type Key = (Kind, Vec<usize>, usize, bool);
 
-fn elements((_, extents, batch): &Key) -> usize {
+fn key_of(job: &Fourier) -> Key {
+    (Kind::of(job), job.extents.clone(), job.batch(), job.by_rows)
+}
+
+fn elements((_, extents, batch, _): &Key) -> usize {
     extents.iter().product::<usize>() * batch
 }
 
@@ -105,7 +109,7 @@ impl Cufft {
         job: &Fourier,
         launcher: &mut Launcher,
     ) -> Result<Plan> {
-        let key = (Kind::of(job), job.extents.clone(), job.batch());
+        let key = key_of(job);
         if let Some(known) = self
             .plans
             .iter()
@@ -120,21 +124,24 @@ impl Cufft {
         // cuFFT lists the slowest dimension first.
         let mut extents: Vec<i64> = job.extents.iter().rev().map(|&extent| extent as i64).collect();
         let (rank, kind) = (extents.len() as c_int, key.0 as c_int);
-        // SAFETY: the pointers are to locals, and null embeddings mean dense arrays.
+        let (extents, batch) = (extents.as_mut_ptr(), key.2 as i64);
+        let (room, stride, distance) =
+            if job.by_rows { (extents, batch, 1) } else { (null_mut(), 1, 0) };
+        // SAFETY: the pointers are to locals, and no room means dense arrays.
         unsafe {
             CUFFT.check((api.cufftCreate)(&mut plan))?;
             let made = (api.cufftMakePlanMany64)(
                 plan,
                 rank,
-                extents.as_mut_ptr(),
-                null_mut(),
-                1,
-                0,
-                null_mut(),
-                1,
-                0,
+                extents,
+                room,
+                stride,
+                distance,
+                room,
+                stride,
+                distance,
                 kind,
-                key.2 as i64,
+                batch,
                 &mut work_bytes,
             );
             let planned = CUFFT.check(made).and_then(|()| {
@@ -150,7 +157,7 @@ impl Cufft {
 
     /// Runs a job by the plan that [`Cufft::plan`] has given for it.
     pub fn run(&self, plan: Plan, job: &Fourier, launcher: &mut Launcher) -> Result<()> {
-        assert!(self.plans.contains(&((Kind::of(job), job.extents.clone(), job.batch()), plan)));
+        assert!(self.plans.contains(&(key_of(job), plan)));
         // SAFETY: the plan is the job's, and runs on the launcher's queue.
         launcher
             .run_library("cuFFT", BYTE_WORK * job.input.len(), || unsafe { self.start(plan, job) })

@@ -92,7 +92,7 @@ fn suits_slab(stream: &Stream, pass: Pass) -> bool {
         port.record_bytes() == 1 && port.layout.is_contiguous() && port.lead.is_none()
     };
     (inner, pass.segments, pass.grain) == (1, 1, WORD_BYTES)
-        && (WORD_BYTES..2 * WARP * SLAB_BYTES).contains(&length)
+        && (WORD_BYTES..LONGEST_IN_SLAB).contains(&length)
         && !(length.is_multiple_of(WORD_BYTES) || pass.keeps_order || pass.teamed)
         && stream.count >= SPECIALISED_ELEMENTS
         && ports.next().is_some_and(is_bytes)

@@ -144,6 +144,16 @@ fn launch(tuned: &Tuned) -> Launch {
                 request: blocks(height.div_ceil(rows) * sides, STREAM_BLOCK, room * class.bytes()),
             }
         }
+        Job::MergedRows { class, height, width } => Launch {
+            source: include_str!("kernels/sparse_pair.cuh"),
+            class,
+            settings: vec![("BLOCK", STREAM_BLOCK), ("CURSORS", width), ("CHUNK", MERGED_AT_ONCE)],
+            numbers: vec![height],
+            request: Request {
+                shared_per_thread: (MERGED_AT_ONCE + 1) * (4 + class.bytes()),
+                ..Request::new(Extent::Threads(height), STREAM_BLOCK)
+            },
+        },
         Job::SparseProduct { .. } | Job::Totals { .. } | Job::Recursion { .. } => {
             unreachable!("the engine keeps them for the CPU")
         }
@@ -168,7 +178,7 @@ pub fn kernel(tuned: &Tuned) -> Kernel<'static> {
     handwritten(source, class, settings, words, request)
 }
 
-/// The source may use `ports.cuh`, and `Value` for the class.
+/// The source may use `ports.cuh`, `Value` for the class, and `Four` of those.
 pub(super) fn handwritten(
     source: &'static str,
     class: Class,
@@ -183,7 +193,8 @@ pub(super) fn handwritten(
         source: Box::new(move || {
             let ports = include_str!("kernels/ports.cuh");
             let prelude = abi::prelude(&settings, false, word_count);
-            format!("{prelude}{ports}typedef {} Value;\n\n{source}", type_name(class))
+            let four = "struct alignas(16) Four { Value at[4]; };";
+            format!("{prelude}{ports}typedef {} Value;\n{four}\n\n{source}", type_name(class))
         }),
         header: Header::default(),
         words,

@@ -41,6 +41,8 @@ pub const TABULATED_WEIGHT: usize = 8;
 pub const LANE_ROUNDS: usize = 4;
 /// The least that it takes of a column of bytes that lies in shared memory. | H100
 pub const SLAB_BYTES: usize = 64;
+/// Longer columns than this are faster without. | H100
+pub const LONGEST_IN_SLAB: usize = 512;
 /// The rows loaded at once along a later dimension: as whole words, and piece by piece. | H100
 pub const ACROSS_ROWS: [usize; 2] = [8, 4];
 /// With fewer rows than this, vectors run on from one column into the next. | H100
@@ -73,6 +75,8 @@ pub const SMOOTHED_BYTES: usize = 128;
 
 /// The entries of a sparse matrix that a thread loads at once. | H200
 pub const ENTRIES_AT_ONCE: usize = 6;
+/// Those of a product's row that it makes before its warp writes them. | H100
+pub const MERGED_AT_ONCE: usize = 16;
 
 /// Up to this order one thread builds a whole steering matrix; above it, one column. | H100
 pub const WHOLE_MATRIX_ORDER: usize = 8;

@@ -235,8 +235,15 @@ impl Engine {
         self.buffer(&sums).map(|_| sums)
     }
 
-    fn new_table(&self, extents: [usize; 3]) -> Result<Array> {
-        self.own_copy(&Array::zeros(Int64.into(), Shape::new(extents)?))
+    fn extreme_in_order(&self, given: [&Array; 2], bins: usize, sign: f64) -> Result<Array> {
+        let pairs = self.totals_of_pieces(given, bins, Some(sign))?;
+        let [best, seen] = ["real", "imag"].map(|part| {
+            let greatest = Reduction::Extreme(Extreme::Greatest);
+            self.total(greatest, &self.apply(part, &[&pairs])?, &1.into())
+        });
+        let best = self.with_number("times", &best?, sign)?;
+        let best = self.merged(&seen?, &best, &Array::number(0.0))?;
+        self.cast(&best, given[1].dtype().class)
     }
 
     /// Places among several copies of each bin, and the number of copies.
@@ -260,17 +267,10 @@ impl Engine {
     ) -> Result<Array> {
         let sign = if end == Extreme::Greatest { 1.0 } else { -1.0 };
         if self.gpu.is_none() && index_class(bins) == Uint32 {
-            let pairs = self.totals_of_pieces([positions, values], bins, Some(sign))?;
-            let [best, seen] = ["real", "imag"].map(|part| {
-                let greatest = Reduction::Extreme(Extreme::Greatest);
-                self.total(greatest, &self.apply(part, &[&pairs])?, &1.into())
-            });
-            let best = self.with_number("times", &best?, sign)?;
-            let best = self.merged(&seen?, &best, &Array::number(0.0))?;
-            return self.cast(&best, values.dtype().class);
+            return self.extreme_in_order([positions, values], bins, sign);
         }
         let (places, copies) = self.spread_out(positions, bins)?;
-        let table = self.own_copy(&Array::zeros(Uint64.into(), Shape::new([copies, bins])?))?;
+        let table = self.own_zeros(Uint64, Shape::new([copies, bins])?)?;
         let sign = Array::scalar(Scalar::from_f64(values.dtype().class, sign));
         self.run_program("accumarray", &[&places, values, &sign], &[&table], &(), |(), v, _| {
             let bits = (v[1].re * v[2].re).apply(bit_views(v[1].class())[0]);
@@ -299,7 +299,8 @@ impl Engine {
             true => (self.cast(positions, Uint64)?, 1),
             false => self.spread_out(positions, bins)?,
         };
-        let (class, table) = (values.dtype().class, self.new_table([copies, bins, words])?);
+        let (class, table) =
+            (values.dtype().class, self.own_zeros(Int64, Shape::new([copies, bins, words])?)?);
         let (operands, shape) = self.expand_together(&[
             values.clone(),
             places,
@@ -365,7 +366,7 @@ impl Engine {
         tally: Tally,
     ) -> Result<Array> {
         let values = values.expanded(&self.device, positions.shape())?;
-        let sums = self.own_copy(&Array::filled(Scalar::zero(values.dtype()), shape))?;
+        let sums = self.own_zeros(values.dtype(), shape)?;
         if positions.count() == 0 {
             return Ok(sums);
         }

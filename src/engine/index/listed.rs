@@ -86,8 +86,7 @@ impl Engine {
 
     /// Each position adds a bit of its own to a word. A repeat carries, which leaves fewer bits set.
     fn are_distinct(&self, positions: &Array, reach: usize) -> Result<bool> {
-        let words =
-            self.own_copy(&Array::zeros(Uint64.into(), Shape::new([1, reach.div_ceil(64)])?))?;
+        let words = self.own_zeros(Uint64, Shape::new([1, reach.div_ceil(64)])?)?;
         let (mark, _) = stage(&[Uint64.into()], |v| {
             v[0].builder().store(Write::Add, 0, v[0].re >> 6.0, v[0].re.literal(1.0) << v[0].re);
             Ok(Vec::new())

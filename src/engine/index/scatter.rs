@@ -38,6 +38,10 @@ impl Engine {
         Array::assemble(&self.device, "copy", array.dtype(), array.shape().clone(), &pieces)
     }
 
+    pub fn own_zeros(&self, dtype: impl Into<DType>, shape: Shape) -> Result<Array> {
+        self.own_copy(&Array::zeros(dtype.into(), shape))
+    }
+
     /// The elements at some positions, from 0.
     pub fn take(&self, array: &Array, positions: &Array) -> Result<Array> {
         let taken = array.taken(&self.device, positions)?;
@@ -52,7 +56,7 @@ impl Engine {
         if positions.count() * SORTED_SHARE <= places {
             return self.last_of_each_by_sorting(positions, places);
         }
-        let last_turns = self.own_copy(&Array::zeros(Uint64.into(), Shape::new([places])?))?;
+        let last_turns = self.own_zeros(Uint64, Shape::new([places])?)?;
         let (claim, _) = stage(&[Uint64.into(); 2], |v| {
             v[0].builder().store(Write::Greatest, 0, v[0].re, v[1].re);
             Ok(Vec::new())

@@ -43,7 +43,7 @@ impl Engine {
         let keys = Keys { class, count: shape.count(), descending };
         let words = Shape::new([keys.progress_bytes() / 8])?;
         let progress = if self.gpu.is_some() {
-            let progress = self.own_copy(&Array::zeros(Uint64.into(), words))?;
+            let progress = self.own_zeros(Uint64, words)?;
             let job = Job::Digits { keys, bytes: [bytes.start, bytes.end] };
             self.run_tuned(job, &[array], &[&progress]).map(|()| progress)
         } else {

@@ -212,9 +212,9 @@ impl Engine {
         let mut outputs: Vec<Port> =
             results.iter().map(|port| Port { layout: placing.clone(), ..port.clone() }).collect();
         if let Some((pass, class)) = sweep {
-            let words = Array::zeros(Uint64.into(), Shape::new([pass.progress_words(class)])?);
+            let words = self.own_zeros(Uint64, Shape::new([pass.progress_words(class)])?)?;
             let (combine, finish) = (fold.combine.clone(), fold.finish.clone());
-            let progress = self.buffer(&self.own_copy(&words)?)?;
+            let progress = self.buffer(&words)?;
             let action = Action::Sweep { pass, combine, finish, progress };
             self.device.run(&[Step::Stream(Stream { action, outputs, ..stream })])?;
             return Ok(stored(results, shape));

@@ -31,6 +31,14 @@ impl Engine {
             .collect();
         let mut result = self.convert(array, dtype)?;
         for group in long.chunks(Fourier::MAX_RANK) {
+            if self.gpu.is_some()
+                && let &[d] = group
+                && d > 0
+                && shape.stride(d + 1) == shape.count()
+            {
+                result = self.transformed_rows(&result, shape.extent(d), inverse)?;
+                continue;
+            }
             let order = leading(group, shape);
             let source = self.permute(&result, &order)?;
             let target = self.transformed(&source, source.shape(), group.len(), inverse, false)?;
@@ -69,6 +77,14 @@ impl Engine {
         self.apply("rdivide", &[array, &Array::number(size as f64)])
     }
 
+    fn transformed_rows(&self, source: &Array, length: usize, inverse: bool) -> Result<Array> {
+        let target = self.unwritten(source.dtype(), source.shape().clone())?;
+        let (class, extents) = (source.dtype().class, vec![length]);
+        let (input, output) = (self.buffer(source)?, self.buffer(&target)?);
+        let job = Fourier { class, extents, inverse, real: false, by_rows: true, input, output };
+        self.device.fourier(&job).map(|()| target)
+    }
+
     /// One call of the back end, for the first `rank` dimensions of a signal of `shape`.
     pub(super) fn transformed(
         &self,
@@ -83,7 +99,15 @@ impl Engine {
         let dtype = DType { class, complex: !(real && inverse) };
         let target = self.unwritten(dtype, shape.with_extent(0, rows)?)?;
         let (extents, output) = (shape.extents()[..rank].to_vec(), self.buffer(&target)?);
-        self.device.fourier(&Fourier { class, extents, inverse, real, input, output })?;
+        self.device.fourier(&Fourier {
+            class,
+            extents,
+            inverse,
+            real,
+            by_rows: false,
+            input,
+            output,
+        })?;
         Ok(target)
     }
 }

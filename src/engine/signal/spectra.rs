@@ -94,8 +94,9 @@ impl Engine {
             let next = |&left: &usize| left.is_multiple_of(factor).then_some(left / factor);
             std::iter::successors(Some(length), next).last().unwrap_or(length)
         };
-        let is_awkward =
-            self.gpu.is_some() && (2..=LARGEST_RADIX).fold(shape.extent(long[0]), without) > 1;
+        let is_awkward = long.len() > 1
+            && self.gpu.is_some()
+            && (2..=LARGEST_RADIX).fold(shape.extent(long[0]), without) > 1;
         if is_awkward { 1 } else { long.len().min(Fourier::MAX_RANK) }
     }
 

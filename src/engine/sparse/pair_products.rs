@@ -118,14 +118,15 @@ impl Engine {
         let lengths =
             self.run_program("sparse product", &[&rows], &arrays_of(pair), &form, merging)?;
         let (starts, entries) = self.room_for(&lengths[0], dtype, shape)?;
-        let tables = [arrays_of(pair), entries.iter().collect()].concat();
-        self.run_program(
-            "sparse product",
-            &[&rows, &self.part(&starts, 0, 0..height)?],
-            &tables,
-            &form,
-            merging,
-        )?;
+        let is_plain = pair.iter().all(|matrix| matrix.values.dtype() == dtype.class.into());
+        if self.gpu.is_some() && is_plain && form.1 == Repeat::Bounded {
+            let job = Job::MergedRows { class: dtype.class, height, width };
+            self.run_tuned(job, &[arrays_of(pair), vec![&starts]].concat(), &entries.each_ref())?;
+        } else {
+            let tables = [arrays_of(pair), entries.iter().collect()].concat();
+            let operands = [&rows, &self.part(&starts, 0, 0..height)?];
+            self.run_program("sparse product", &operands, &tables, &form, merging)?;
+        }
         self.of_rows_less_zeros(entries, starts, shape)
     }
 

@@ -1,7 +1,7 @@
 //! Places in a sorted table, and histograms.
 
 use crate::backend::MOST_TALLIED;
-use crate::engine::programs::{Table, word};
+use crate::engine::programs::{Lines, Table, word};
 use crate::engine::reduce::index_class;
 use crate::engine::{Along, Array, Engine};
 use crate::error::{Result, fail};
@@ -136,24 +136,46 @@ impl Engine {
         Ok(())
     }
 
-    /// How many values of each line fall in each bin.
+    /// How many values of each line fall in each bin, and perhaps what [`Engine::bins`] gives.
     pub fn histogram(
         &self,
         (values, along): (&Array, &Along),
-        edges: &Array,
-        closed: Closed,
-    ) -> Result<Array> {
+        (edges, closed): (&Array, Closed),
+        wants_bins: bool,
+    ) -> Result<(Array, Option<Array>)> {
         let count = edges.count() - usize::from(closed != Closed::LeftWithLastApart);
+        let is_tallied = self.gpu.is_some() && count < MOST_TALLIED && values.count() > 0;
+        if is_tallied
+            && !wants_bins
+            && let lines = self.lines(values, along)?
+            && lines.length() == values.count()
+        {
+            let counts = self.tallied_histogram(&lines, values, (edges, closed), count)?;
+            return Ok((counts, None));
+        }
+        let bins = self.bins(values, edges, closed)?;
         if values.count() == 0 {
-            self.require_rising(edges)?;
-            return Ok(Array::zeros(Double.into(), Shape::new([count])?));
+            return Ok((
+                Array::zeros(Double.into(), Shape::new([count])?),
+                wants_bins.then_some(bins),
+            ));
         }
-        let lines = self.lines(values, along)?;
-        if self.gpu.is_none() || count >= MOST_TALLIED || lines.length() < values.count() {
-            return self.bin_counts(&self.bins(values, edges, closed)?, along, count);
+        if wants_bins {
+            self.buffer(&bins)?;
         }
+        Ok((self.bin_counts(&bins, along, count)?, wants_bins.then_some(bins)))
+    }
+
+    /// Of one line, in one kernel.
+    fn tallied_histogram(
+        &self,
+        lines: &Lines,
+        values: &Array,
+        (edges, closed): (&Array, Closed),
+        count: usize,
+    ) -> Result<Array> {
         let [values, edges] = self.comparable(values, edges)?;
-        let totals = self.own_copy(&Array::zeros(Int64.into(), lines.with_length(count + 1)?))?;
+        let totals = self.own_zeros(Int64, lines.with_length(count + 1)?)?;
         let operands = [&values, &length_of(&edges)];
         self.run_program("histogram", &operands, &[&edges, &totals], &closed, counting)?;
         let counts = self.own_copy(&self.cast(&self.part(&totals, 1, 1..count + 1)?, Double)?)?;

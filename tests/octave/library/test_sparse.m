@@ -107,6 +107,14 @@ function test_products()
         assert(gather(warpArray(B{1}) * B{1}), B{1} * B{1});
         assert(gather(warpArray(1i * B{1}) * (B{1} > 0)), 1i * B{1} * (B{1} > 0));
     end
+    % Short rows on the left, some of them empty, with products that are longer than a thread makes at once.
+    for longest = [1, 5, 16]
+        [k, i] = find((1:longest)' <= mod(1:133, longest + 1));
+        [A, B] = deal(sparse(i, mod(7 * i + 3 * k, 50) + 1, k, 133, 50), sign(sprandn(50, 90, 0.2)));
+        assert(gather(warpArray(A) * B), A * B);
+        singles = cellfun(@(x) {warpArray.sparse(warpArray(single(full(x))))}, {A, B});
+        same(full(singles{1} * singles{2}), single(full(A * B)));
+    end
 end
 
 function test_a_host_matrix_is_uploaded_once_until_it_changes()

@@ -5,8 +5,6 @@ constexpr int RUNS = TILE / BLOCK / 4;
 // Twice would take a volume of doubles past the register budget.
 constexpr int UNROLLED = HAS_PAGES && sizeof(Value) == 8 ? 1 : 2;
 
-struct alignas(16) Four { Value at[4]; };
-
 struct Sizes { i64 rows, columns; };
 
 // The places in shared memory that lie on the signal.

@@ -4,7 +4,8 @@
 // before its own, it adds up what earlier tiles told, back to one that knows its whole sum already.
 //
 // The words are the values, the tags, the progress, the sorted values, the sorted tags, the count, what each
-// digit is flipped by, and the bytes of the key: the pass's own, or the first and the end of those to count.
+// digit is flipped by, and the bytes of the key: the pass's own, or the first and the end of those to count
+// and the number of blocks.
 
 constexpr u32 WARPS = BLOCK / 32, TILE = BLOCK * ROUNDS;
 static_assert(BLOCK == DIGITS, "each thread stands for a digit");

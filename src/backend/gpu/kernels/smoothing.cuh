@@ -42,8 +42,6 @@ extern "C" __global__ void warpmex_kernel(const Args args) {
 
 #else
 
-struct alignas(16) Four { Value at[4]; };
-
 // A tile is ROWS by RUN. Its rows and their neighbours are summed into shared memory, and then its columns from there.
 extern "C" __global__ void __launch_bounds__(ROWS + 64) warpmex_kernel(const Args args) {
   announce(args);

@@ -1,6 +1,5 @@
 """The work of `cases/cases_library.m` in torch and CuPy, wherever they have it. Dimensions are reversed."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -172,9 +171,3 @@ def library(kind: str, n: int) -> Calls:
         return {}
     topics = (topic(n) for topic in [statistics, calculus, special_functions, pictures, algebra])
     return next(works[kind]() for works in topics if kind in works)
-
-
-if __name__ == "__main__":
-    # Fills CuPy's cache for one kind of work, so that several can compile at once.
-    for call in library(sys.argv[1], 128).values():
-        call()

@@ -3,7 +3,6 @@
 A peer may have several forms, of which the fastest counts. Dimensions are reversed, so that memory lies as in Octave.
 """
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -142,9 +141,3 @@ def operation(kind: str, n: int) -> Calls:
         ),
     }
     return works[kind]()
-
-
-if __name__ == "__main__":
-    # Fills CuPy's cache for one kind of work, so that several can compile at once.
-    for call in operation(sys.argv[1], 512).values():
-        call()

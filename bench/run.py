@@ -26,6 +26,7 @@ from report import Row
 
 HERE = Path(__file__).resolve().parent
 DIST = Path(os.environ.get("WARPMEX_DIST", HERE.parent / "dist" / "warpmex"))
+BYTES_PER_WORKER = 8e9
 TYPES = ["single", "double", "complex", "int32", "uint8", "logical"]
 # Each group's runs: the back end, then the case file and its arguments.
 GROUPS = {
@@ -71,7 +72,7 @@ def launch_from_c(work: Path) -> list[Row]:
 
 
 def in_parallel(work: Callable[[Any], Any], items: Iterable[Any], most: int = os.cpu_count() or 1) -> list[Any]:
-    with ThreadPoolExecutor(max(1, most)) as pool:
+    with ThreadPoolExecutor(most) as pool:
         return list(pool.map(work, items))
 
 
@@ -81,13 +82,29 @@ def run_python(script: str, *arguments: object) -> str:
     return subprocess.run(command, env=settings, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def time_group(work: Path, group: str, card_bytes: float) -> list[Row]:
-    # An untimed pass compiles the hundreds of kernels on several cores.
-    compiled = {
-        "reductions": [f"reductions:{name}:{kind}" for name in TYPES for kind in ["sum", "max", "power"]],
-        "operations": [f"operations:{part}:{n}" for part in range(1, 7) for n in [1024, 3001, 4096]],
-    }
-    in_parallel(lambda case: run_octave(work, "cuda", case), compiled.get(group, []), int(card_bytes / 8e9))
+def compile_kernels(work: Path, groups: list[str], workers: int) -> None:
+    """An untimed pass, which compiles the hundreds of kernels on several cores. The longest runs come first."""
+    cases = [
+        "library:4096",
+        "programs",
+        "accelerated",
+        *(f"reductions:{name}:{kind}" for name in TYPES for kind in ["sum", "max", "power"]),
+        *(f"operations:{part}:{n}" for part in range(1, 7) for n in [1024, 3001, 4096]),
+    ]
+    wanted = [case for case in cases if case.split(":")[0] in groups]
+    in_parallel(lambda case: run_octave(work, "cuda", case), wanted, workers)
+
+
+def compile_peers(rows: list[Row], workers: int) -> None:
+    """The same for the peers. CuPy's kernels serve for any size, and torch.compile's for one."""
+    small = {(*row["peer"][:2], 128) for row in rows if row["peer"][0] in ["operation", "library"]}
+    exact = [row["peer"] for row in rows if row["peer"][0] in ["reduction", "elementwise"] and "single" in row["peer"]]
+    peers = [*small, *exact]
+    shares = [json.dumps(peers[first::workers]) for first in range(min(workers, len(peers)))]
+    in_parallel(lambda share: run_python("timing.py", share), shares)
+
+
+def time_group(work: Path, group: str) -> list[Row]:
     rows = [row for backend, case in GROUPS[group] for row in run_octave(work, backend, case)]
     return rows + (launch_from_c(work) if group == "calls" else [])
 
@@ -140,10 +157,11 @@ def main() -> None:
             import timing
 
             card = timing.describe_card()
-        rows = [row for group in groups for row in time_group(work, group, card.get("bytes", 0))]
+        workers = max(1, int(card.get("bytes", 0) / BYTES_PER_WORKER))
+        compile_kernels(work, groups, workers)
+        rows = [row for group in groups for row in time_group(work, group)]
         if not options.no_peers:
-            kinds = {tuple(row["peer"][:2]) for row in rows if row["peer"][0] in ["operation", "library"]}
-            in_parallel(lambda kind: run_python(f"{kind[0]}_peers.py", kind[1]), kinds)
+            compile_peers(rows, workers)
             for row in rows:
                 if row["peer"][0] not in ["", "program"]:
                     row["peers"] = timing.time_peers(*row["peer"])

@@ -1,6 +1,8 @@
 """Times the peers' work, on the card and by the host's clock."""
 
+import json
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -68,9 +70,20 @@ def describe_card() -> dict[str, Any]:
     }
 
 
-def time_peers(name: str, *parameters: Any) -> dict[str, dict[str, float]]:
+def calls_of(name: str, *parameters: Any) -> peers.Calls:
     homes = [peers, operation_peers, library_peers, rotation_peers]
-    calls = next(getattr(home, name) for home in homes if hasattr(home, name))(*parameters)
+    calls: peers.Calls = next(getattr(home, name) for home in homes if hasattr(home, name))(*parameters)
+    return calls
+
+
+def fill_caches(name: str, *parameters: Any) -> None:
+    for call in calls_of(name, *parameters).values():
+        call()
+    torch.compiler.reset()
+
+
+def time_peers(name: str, *parameters: Any) -> dict[str, dict[str, float]]:
+    calls = calls_of(name, *parameters)
     timed = [
         (form.split()[0], {"seconds": host_seconds(call)} if name == "first_call" else medians(call))
         for form, call in calls.items()
@@ -82,3 +95,9 @@ def time_peers(name: str, *parameters: Any) -> dict[str, dict[str, float]]:
     if torch.cuda.mem_get_info()[0] < torch.cuda.mem_get_info()[1] / 2:
         free_memory()
     return times
+
+
+if __name__ == "__main__":
+    for peer in json.loads(sys.argv[1]):
+        fill_caches(*peer)
+        free_memory()

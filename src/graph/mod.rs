@@ -60,7 +60,7 @@ struct Node {
     dtype: DType,
     shape: Shape,
     state: Mutex<State>,
-    /// Whether a kernel has already computed it without storing it.
+    /// Whether a kernel has already computed it without storing it, or has read it since it was stored.
     was_fused: AtomicBool,
     /// The array whose buffer this one took over.
     older: OnceLock<Weak<Node>>,

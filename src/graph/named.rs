@@ -1,6 +1,7 @@
 //! The newest pending arrays that a caller holds. One that nothing else has used yet will be wanted
 //! soon, so a kernel that reads the same operands stores it too.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -55,19 +56,24 @@ pub(super) fn add_companions(device: &Device, batch: &mut Operands) {
     if candidates.is_empty() || !batch.iter().all(Array::is_computed) {
         return;
     }
-    let large = |arrays: &[Array]| -> Vec<usize> {
+    let large = |arrays: &[Array]| -> Vec<Array> {
         let members = region::members(arrays).into_iter().map(|member| member.array);
-        let large = members.filter(|array| 2 * array.count() > count && array.constant().is_none());
-        large.map(|array| array.identity()).collect()
+        members.filter(|array| 2 * array.count() > count && array.constant().is_none()).collect()
     };
-    let (read, most) = (large(batch), batch.len() + MAX_COMPANIONS);
+    let read: Vec<usize> = large(batch).iter().map(Array::identity).collect();
+    let most = batch.len() + MAX_COMPANIONS;
     for candidate in candidates {
-        let shares =
-            large(std::slice::from_ref(&candidate)).iter().any(|other| read.contains(other));
+        let (shared, own): (Vec<_>, Vec<_>) = (large(std::slice::from_ref(&candidate)).into_iter())
+            .partition(|other| read.contains(&other.identity()));
+        // What builds on an array that no kernel has wanted is likely a running total, which is best left to grow.
+        let is_total =
+            own.iter().any(|other| other.is_stored() && !other.0.was_fused.load(Relaxed));
+        if shared.is_empty() || is_total {
+            continue;
+        }
         batch.push(candidate);
         let bytes = LIVE_BYTES.get() + batch.iter().map(Array::bytes).sum::<usize>();
-        if !(shares
-            && batch.len() <= most
+        if !(batch.len() <= most
             && bytes <= device.memory_for_arrays() / 2
             && Footprint::exact(batch).fits(device))
         {

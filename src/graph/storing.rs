@@ -1,6 +1,7 @@
 //! Runs the kernels that store pending arrays.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::footprint::{Footprint, MAX_OPERATIONS};
 use super::fuse::{Fused, Use};
@@ -100,7 +101,10 @@ pub(super) fn store_from(device: &Arc<Device>, arrays: &[Array], mut stream: Str
     let buffers: Vec<Buffer> = stream.outputs.iter().map(|port| port.buffer.clone()).collect();
     let steps = steps_of(device, stream);
     if spent.is_some() { overwrite(device, &steps, &arrays[0]) } else { device.run(&steps) }?;
-    arrays.iter().zip(buffers).for_each(|(array, buffer)| array.set_state(State::Stored(buffer)));
+    for (array, buffer) in arrays.iter().zip(buffers) {
+        array.set_state(State::Stored(buffer));
+        array.0.was_fused.store(false, Relaxed);
+    }
     Ok(())
 }
 

@@ -41,8 +41,8 @@ pub const TABULATED_WEIGHT: usize = 8;
 pub const LANE_ROUNDS: usize = 4;
 /// The least that it takes of a column of bytes that lies in shared memory. | H100
 pub const SLAB_BYTES: usize = 64;
-/// Longer columns than this are faster without. | H100
-pub const LONGEST_IN_SLAB: usize = 512;
+/// Columns of 1,000 bytes gain by that, and those of 3,001 lose. | H100
+pub const LONGEST_IN_SLAB: usize = 1024;
 /// The rows loaded at once along a later dimension: as whole words, and piece by piece. | H100
 pub const ACROSS_ROWS: [usize; 2] = [8, 4];
 /// With fewer rows than this, vectors run on from one column into the next. | H100

@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::graph::Dimensions;
 use crate::types::{DType, Shape};
 
+/// cuFFT transforms rows of up to this length faster than two transposes would let it. On an H100, rows of a million lose.
+const LONGEST_ROW: usize = 4096;
+
 /// The order of dimensions that has these first. The back ends transform leading dimensions only.
 pub(super) fn leading(dimensions: &[usize], shape: &Shape) -> Vec<usize> {
     let others = (0..shape.rank()).filter(|d| !dimensions.contains(d));
@@ -34,6 +37,7 @@ impl Engine {
             if self.gpu.is_some()
                 && let &[d] = group
                 && d > 0
+                && shape.extent(d) <= LONGEST_ROW
                 && shape.stride(d + 1) == shape.count()
             {
                 result = self.transformed_rows(&result, shape.extent(d), inverse)?;

@@ -28,6 +28,16 @@ function test_live_results_share_a_kernel()
     raises('domain', @() bad, 'sqrt');
 end
 
+function test_a_running_total_is_not_stored_beside_each_step()
+    x = rand(300, 7);
+    [p, total] = deal(warpArray(x), warpArray(x));
+    for k = 1:4
+        total = total + p;
+        assert(growth('AllocatedBytes', @() p / 2), sizeof(x));
+    end
+    same(total, x + x + x + x + x);
+end
+
 function [x, y, z] = forces(P, keep)
     dx = P(:, 1)' - P(:, 1);
     dy = P(:, 2)' - P(:, 2);

@@ -17,6 +17,8 @@ function test_any_length_and_dimension()
     end
     transforms_like_host([along, pages, {@(x) fft2(x, 7, 12)}], randn(9, 10, 'single'));
     transforms_like_host([pages, {@(x) ifftn(fftn(x)), @(x) ifft2(2 * fft2(x))}], randn(262, 3, 2));
+    % Rows too long to be transformed where they lie.
+    transforms_like_host({@(x) fft(x, [], 2)}, complex(randn(2, 4100, 'single'), 1));
     transforms_like_host({@fft}, uint8(magic(4)));
 end
 

@@ -97,7 +97,8 @@ def operation_table(card: Row, rows: list[Row]) -> str:
         name, n = row["name"].split("; ")
         rate = f"{share(card, row, row):.0%}" if row["bytes"] else ""
         peers = [times(row.get("peers", {}).get(peer, {})) for peer in EAGER]
-        return [name, f"{int(n):,}", rate, times(row), *peers, f"{lead(row, EAGER):.2f}×" if "peers" in row else ""]
+        ahead = f"{lead(row, EAGER):.2f}×" if row.get("peers") else ""
+        return [name, f"{int(n):,}", rate, times(row), *peers, ahead]
 
     names = list(dict.fromkeys(row["peer"][1] for row in rows))
     ordered = sorted(rows, key=lambda row: names.index(row["peer"][1]))

@@ -109,6 +109,14 @@ def time_group(work: Path, group: str) -> list[Row]:
     return rows + (launch_from_c(work) if group == "calls" else [])
 
 
+def time_kernel_peers(rows: list[Row]) -> None:
+    for row in rows:
+        if row["peer"][0] not in ["", "program"]:
+            import timing
+
+            row["peers"] = timing.time_peers(*row["peer"])
+
+
 def time_program_peers(work: Path, rows: list[Row]) -> None:
     """Times the peers of the whole programs, and checks that all agree on each result."""
     import program_peers
@@ -161,11 +169,10 @@ def main() -> None:
         compile_kernels(work, groups, workers)
         rows = [row for group in groups for row in time_group(work, group)]
         if not options.no_peers:
+            # Before anything is compiled, so that a first call is the first.
+            time_kernel_peers([row for row in rows if row["group"] == "first"])
             compile_peers(rows, workers)
-            for row in rows:
-                if row["peer"][0] not in ["", "program"]:
-                    row["peers"] = timing.time_peers(*row["peer"])
-            # Last, so that the peers' first calls are still their first.
+            time_kernel_peers([row for row in rows if row["group"] != "first"])
             if programs := [row for row in rows if row["peer"][0] == "program"]:
                 time_program_peers(work, programs)
 

@@ -2,6 +2,7 @@
 
 mod accumulate;
 mod assign;
+mod atomic_totals;
 mod listed;
 pub(super) mod padding;
 pub(super) mod scatter;

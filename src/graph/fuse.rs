@@ -341,7 +341,10 @@ impl Fused {
 
     /// The stream, about to be run. An array that a later kernel needs again is then stored.
     pub fn into_stream(self) -> Stream {
-        self.shared.iter().for_each(|(array, ..)| array.0.was_fused.store(true, Relaxed));
+        for (array, ..) in &self.shared {
+            array.0.was_fused.store(true, Relaxed);
+            array.0.is_unread.store(false, Relaxed);
+        }
         self.stream
     }
 }

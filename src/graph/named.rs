@@ -66,8 +66,7 @@ pub(super) fn add_companions(device: &Device, batch: &mut Operands) {
         let (shared, own): (Vec<_>, Vec<_>) = (large(std::slice::from_ref(&candidate)).into_iter())
             .partition(|other| read.contains(&other.identity()));
         // What builds on an array that no kernel has wanted is likely a running total, which is best left to grow.
-        let is_total =
-            own.iter().any(|other| other.is_stored() && !other.0.was_fused.load(Relaxed));
+        let is_total = own.iter().any(|other| other.0.is_unread.load(Relaxed));
         if shared.is_empty() || is_total {
             continue;
         }

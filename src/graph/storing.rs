@@ -103,7 +103,7 @@ pub(super) fn store_from(device: &Arc<Device>, arrays: &[Array], mut stream: Str
     if spent.is_some() { overwrite(device, &steps, &arrays[0]) } else { device.run(&steps) }?;
     for (array, buffer) in arrays.iter().zip(buffers) {
         array.set_state(State::Stored(buffer));
-        array.0.was_fused.store(false, Relaxed);
+        array.0.is_unread.store(true, Relaxed);
     }
     Ok(())
 }

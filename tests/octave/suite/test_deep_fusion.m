@@ -30,12 +30,29 @@ end
 
 function test_a_running_total_is_not_stored_beside_each_step()
     x = rand(300, 7);
-    [p, total] = deal(warpArray(x), warpArray(x));
+    p = warpArray(x);
+    total = warpmex.wait(1 * p);
     for k = 1:4
         total = total + p;
         assert(growth('AllocatedBytes', @() p / 2), sizeof(x));
     end
     same(total, x + x + x + x + x);
+    % An uploaded array is no such total, nor is a plan's argument.
+    other = warpArray(x) + p;
+    assert(growth('AllocatedBytes', @() p / 2), 2 * sizeof(x));
+    same(other, x + x);
+    step = warpmex.accelerate(@total_and_slice);
+    for k = 1:3
+        [total, ~] = step(warpmex.wait(1 * p), p);
+    end
+    assert(getfield(warpmex.explain(step), 'Launches'), 2);
+    same(total, x + x);
+end
+
+function [total, part] = total_and_slice(total, p)
+    total = total + p;
+    half = p / 2;
+    part = half(2:end, :) + 1;
 end
 
 function [x, y, z] = forces(P, keep)

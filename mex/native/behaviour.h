@@ -68,11 +68,23 @@ inline octave_value Native::do_index_op(const Values &subscripts, bool) {
   return outcome.refusal ? finish_declined(outcome.refusal, "subsref", with_subscripts(*this, subscripts), 1)(0) : outcome.first();
 }
 
+// warpArray.rand(n) indexes the empty array. Loops call these, and M takes ten times as long over them.
+inline bool is_common_creator(const std::string &name) {
+  return name == "zeros" || name == "ones" || name == "rand" || name == "randn" || name == "randi" || name == "randperm";
+}
+
 inline Values Native::subsref(const std::string &type, const Index &index, int count) {
   // The methods in M read a(1).handle, and so serve both classes.
   if (type == "(." && index.back()(0).string_value() == "handle") {
     const octave_function *caller = interpreter->get_evaluator().current_function();
     if (caller && caller->dispatch_class() == CLASS) return ovl(handle_row());
+  }
+  if (type == ".(" && count <= 1 && held->handle[2] == 0 && !any_foreign(index.back())) {
+    const std::string name = index.front()(0).string_value();
+    if (is_common_creator(name)) {
+      const Outcome outcome = attempt(Arguments(functions.at(name), index.back().length()).add(index.back()), 1);
+      if (!outcome.refusal) return ovl(outcome.first());
+    }
   }
   if (type[0] != '(' || count > 1 || any_foreign(index.front())) return as_object().subsref(type, index, count);
   octave_value part = do_index_op(index.front(), false);

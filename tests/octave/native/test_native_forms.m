@@ -12,6 +12,17 @@ function test_the_native_value_is_in_use()
     assert(evalc('try, G(1).handle; catch, disp(1); end'), sprintf('1\n'));
 end
 
+function test_creators_give_what_the_m_class_does()
+    for call = {'zeros', 'ones', 'rand', 'randn', 'randi', 'randperm'
+                {2, 3}, {2, 'int8'}, {[2, 3]}, {3, 'single'}, {9, 2}, {5, 3}}
+        warpmex.seed(1);
+        expected = gather(subsref(warpArray(), substruct('.', call{1}, '()', call{2}, '()', {':', ':'})));
+        warpmex.seed(1);
+        same(warpArray.(call{1})(call{2}{:}), expected);
+    end
+    raises('argument', @() warpArray.randperm(-1));
+end
+
 function answer = choice(value, label)
     switch value
         case label

@@ -1,5 +1,6 @@
 //! Work that has a hand-written kernel. Counting digits, selection, smoothing, merging and solving have one only on
-//! a GPU, and totals, recursion and `SparseProduct` only on the CPU. Elsewhere the engine has another way.
+//! a GPU. Totals, recursion, substitution, `SparseRows` and `SparseProduct` have one only on the CPU.
+//! Elsewhere the engine has another way.
 
 use super::Buffer;
 use crate::types::Class;
@@ -52,10 +53,9 @@ pub enum Job {
     Count { length: usize },
     /// From the mask, those counts and perhaps a source, to what is kept for each true element.
     Compaction { length: usize, kept: Kept },
-    /// Adds values, or one value, to `uint32` bins, of which each piece of the values has its own.
-    /// Each bin is two doubles: a sum, and what it rounded away. With a `sign`, they are the greatest of the
-    /// values times it, or NaN, and whether there were any.
-    Totals { class: Class, count: usize, bins: usize, pieces: usize, sign: Option<f64> },
+    /// From places, and values or one value, to the bins of each piece of the values, and a double for each place.
+    /// The places are `uint32` from 0, or `by_index` doubles from 1.
+    Totals { class: Class, count: usize, bins: usize, pieces: usize, total: Total, by_index: bool },
     /// From a filter's two lists of coefficients, real columns and their states to the results and last states.
     Recursion { class: Class, order: usize, signal: [usize; 2] },
     /// From matrices and right sides to the solutions, and whether each page may be singular.
@@ -68,6 +68,40 @@ pub enum Job {
     /// From the starts, columns and real values of a matrix of this size, and a full one, to their product.
     /// The CPU takes only doubles.
     SparseTimesFull { class: Class, left: [usize; 2], sides: usize },
+    /// From the starts, columns and doubles of a matrix to a double for each of some rows.
+    SparseRows { wanted: OfRow },
+    /// With those of a triangular matrix whose diagonal has no zero, it turns right sides into solutions.
+    Substitution { size: usize, is_lower: bool },
+}
+
+#[derive(Clone, Copy)]
+pub enum Total {
+    Sum,
+    /// The sum of the values without their signs.
+    Magnitudes,
+    Count,
+    /// The greatest with a sign of 1, and the least with -1. It skips NaN, and gives 0 for no value.
+    Extreme {
+        sign: f64,
+    },
+}
+
+impl Total {
+    /// The 64-bit words of a bin.
+    pub fn words(self) -> usize {
+        if matches!(self, Self::Sum | Self::Magnitudes) { 2 } else { 1 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum OfRow {
+    Sum,
+    Magnitudes,
+    /// Its element of the diagonal that starts at this row and column.
+    Diagonal {
+        top: usize,
+        left: usize,
+    },
 }
 
 /// A value's key is an unsigned number of its size that orders as it does, with NaN last and -0 equal to 0.
@@ -124,6 +158,9 @@ impl Tuned {
             Job::Totals { .. } => "accumarray",
             Job::Recursion { .. } => "filter",
             Job::Solve { .. } => "mldivide",
+            Job::Substitution { .. } => "sparse solve",
+            Job::SparseRows { wanted: OfRow::Diagonal { .. } } => "diag",
+            Job::SparseRows { .. } => "sum",
             Job::SparseProduct { .. } | Job::MergedRows { .. } | Job::SparseTimesFull { .. } => {
                 "sparse product"
             }
@@ -145,7 +182,9 @@ impl Tuned {
             Job::Totals { count, .. } => count * 128,
             Job::Recursion { order, signal, .. } => signal[0] * signal[1] * order * 64,
             Job::Solve { size, sides, pages, .. } => pages * size * size * (size + sides) * 8,
-            Job::SparseProduct { .. } => self.inputs[2].len() * 64,
+            Job::SparseProduct { .. } | Job::SparseRows { .. } | Job::Substitution { .. } => {
+                self.inputs[2].len() * 64
+            }
             Job::MergedRows { width, .. } => self.outputs[2].len() * width * 16,
             Job::SparseTimesFull { sides, .. } => self.inputs[2].len().saturating_mul(16 * sides),
         }
@@ -196,9 +235,10 @@ impl Tuned {
                 // The kernel is told how much room there is.
                 (inputs.collect(), vec![self.outputs[0].len()])
             }
-            Job::Totals { class, count, bins, pieces, .. } => {
+            Job::Totals { class, count, bins, pieces, total, by_index } => {
                 let values = if self.inputs[1].len() > class.bytes() { count } else { 1 };
-                (vec![4 * count, values * class.bytes()], vec![16 * bins * pieces])
+                let inputs = vec![if by_index { 8 } else { 4 } * count, values * class.bytes()];
+                (inputs, vec![8 * total.words() * bins * pieces, 8 * bins])
             }
             Job::Recursion { class, order, signal: [length, columns] } => {
                 let counts = [order + 1, order + 1, length * columns, order * columns];
@@ -231,8 +271,8 @@ impl Tuned {
                 ];
                 (inputs.into(), vec![product, product, values(product)])
             }
-            // It checks each access.
-            Job::SparseProduct { .. } => return,
+            // They check each access.
+            Job::SparseProduct { .. } | Job::SparseRows { .. } | Job::Substitution { .. } => return,
         };
         assert!(self.inputs.iter().map(Buffer::len).eq(inputs));
         assert!(self.outputs.iter().map(Buffer::len).eq(outputs));

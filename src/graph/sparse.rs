@@ -25,6 +25,7 @@ pub struct Sparse {
 pub struct Levels {
     pub rows: Array,
     pub ends: Vec<usize>,
+    pub is_lower: bool,
 }
 
 impl Array {

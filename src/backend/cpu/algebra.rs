@@ -6,7 +6,7 @@ use faer::linalg::lu::partial_pivoting::{factor as lu, solve};
 use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_solve as triangular;
 use faer::traits::ComplexField;
-use faer::traits::math_utils::{from_real, one, real};
+use faer::traits::math_utils::{from_real, mul, one, real, recip, zero};
 use faer::{Accum, MatMut, MatRef, Par, c32, c64};
 
 use super::decompositions;
@@ -157,12 +157,31 @@ pub(super) fn work_space(need: StackReq) -> Result<MemBuffer> {
     })
 }
 
+/// Whether it is triangular with no zero on its diagonal, and so is its own LU.
+pub(super) fn is_upper<T: ComplexField>(matrix: MatRef<T>) -> bool {
+    let ((rows, columns), zero) = (matrix.shape(), zero::<T>());
+    (0..rows.min(columns))
+        .all(|k| matrix[(k, k)] != zero && (k + 1..rows).all(|row| matrix[(row, k)] == zero))
+}
+
 fn solve_in_place<T: ComplexField>(
     mut matrix: MatMut<T>,
     sides: MatMut<T>,
     par: Par,
 ) -> Result<bool> {
     let size = matrix.nrows();
+    if is_upper(matrix.as_ref()) {
+        triangular::solve_upper_triangular_in_place(matrix.as_ref(), sides, par);
+        return Ok(true);
+    } else if is_upper(matrix.as_ref().transpose()) {
+        triangular::solve_lower_triangular_in_place(matrix.as_ref(), sides, par);
+        // The factors: its diagonal is the upper one.
+        for k in 0..size {
+            let scale = recip(&matrix[(k, k)]);
+            (k + 1..size).for_each(|row| matrix[(row, k)] = mul(&matrix[(row, k)], &scale));
+        }
+        return Ok(true);
+    }
     let need = lu::lu_in_place_scratch::<usize, T>(size, size, par, Default::default())
         .or(solve::solve_in_place_scratch::<usize, T>(size, sides.ncols(), par));
     let mut space = work_space(need)?;

@@ -126,9 +126,19 @@ impl Lines {
         let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
         let plan = &kept((length, inverse), || FftPlanner::<T>::new().plan_fft(length, direction));
         self.share(tasks, watch, || {
-            let mut tile = vec![Complex::zero(); tasks.0 * length];
+            let mut tile = vec![Complex::zero(); if inner > 1 { tasks.0 * length } else { 0 }];
             let mut scratch = vec![Complex::zero(); plan.get_inplace_scratch_len()];
             move |lines: Range<usize>| {
+                if inner == 1 {
+                    let (first, count) = (lines.start * length, lines.len() * length);
+                    // SAFETY: the lines lie inside both buffers, which may be one, and belong to one task.
+                    let own = unsafe {
+                        let own = (target as *mut Complex<T>).add(first);
+                        own.copy_from((source as *const Complex<T>).add(first), count);
+                        slice::from_raw_parts_mut(own, count)
+                    };
+                    return plan.process_with_scratch(own, &mut scratch);
+                }
                 let starts: Vec<usize> =
                     lines.map(|line| line / inner * inner * length + line % inner).collect();
                 let tile = &mut tile[..starts.len() * length];
@@ -209,9 +219,6 @@ unsafe fn write_line<T>(address: usize, line: usize, values: &[T]) {
 
 /// Visits each element's place in the tile and in the array, in the array's order.
 fn walk(starts: &[usize], length: usize, stride: usize, mut visit: impl FnMut(usize, usize)) {
-    if stride == 1 {
-        return (0..starts.len() * length).for_each(|slot| visit(slot, starts[0] + slot));
-    }
     for k in 0..length {
         starts
             .iter()

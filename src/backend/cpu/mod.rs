@@ -14,6 +14,7 @@ mod recursion;
 mod reports;
 mod sorting;
 mod sparse_product;
+mod sparse_rows;
 mod steering;
 mod stream;
 mod totals;
@@ -106,6 +107,18 @@ fn elements<T: Copy>(buffer: &Buffer) -> &[T] {
     }
 }
 
+/// Into an output of a hand-written kernel.
+///
+/// # Safety
+/// No other thread may use these elements.
+unsafe fn write<T>(buffer: &Buffer, first: usize, values: impl ExactSizeIterator<Item = T>) {
+    assert!((first + values.len()) * size_of::<T>() <= buffer.len());
+    for (k, value) in values.enumerate() {
+        // SAFETY: the assertion has checked the bounds.
+        unsafe { (buffer.address() as *mut T).add(first + k).write(value) };
+    }
+}
+
 fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
     match job.job {
         Job::Convolution { .. } => convolution::run(job, watch),
@@ -117,6 +130,8 @@ fn run_tuned(job: &Tuned, watch: &Watch) -> Result<()> {
         Job::Recursion { class, signal, .. } => recursion::run(job, class, signal, watch),
         Job::SparseProduct { result } => sparse_product::of_two(job, result, watch),
         Job::SparseTimesFull { left, .. } => sparse_product::with_full(job, left, watch),
+        Job::SparseRows { wanted } => sparse_rows::each(job, wanted, watch),
+        Job::Substitution { size, is_lower } => sparse_rows::substitute(job, size, is_lower, watch),
         Job::Digits { .. }
         | Job::Selection { .. }
         | Job::Smoothing { .. }

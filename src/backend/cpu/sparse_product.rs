@@ -1,37 +1,37 @@
 //! Products with sparse matrices of real doubles on the CPU, row by row.
 
-use super::elements;
+use super::{elements, write};
 use crate::backend::Buffer;
 use crate::backend::tuned::Tuned;
 use crate::error::Result;
 use crate::runtime::threads;
 use crate::runtime::watch::Watch;
 
-const ROWS_PER_TASK: usize = 256;
+pub const ROWS_PER_TASK: usize = 256;
 /// The entries that make it worth waking one more thread.
-const ENTRIES_PER_THREAD: usize = 1 << 14;
+pub const ENTRIES_PER_THREAD: usize = 1 << 14;
 /// The products after which a thread looks for Ctrl-C.
 const UNWATCHED: usize = 1 << 20;
 
-/// # Safety
-/// No other thread may use these elements.
-unsafe fn write<T>(buffer: &Buffer, first: usize, values: impl ExactSizeIterator<Item = T>) {
-    assert!((first + values.len()) * size_of::<T>() <= buffer.len());
-    for (k, value) in values.enumerate() {
-        // SAFETY: the assertion has checked the bounds.
-        unsafe { (buffer.address() as *mut T).add(first + k).write(value) };
+/// Gives the columns and the values of any row, from a matrix's starts, columns and values.
+pub fn row_of<'m>(matrix: &'m [Buffer]) -> impl Fn(usize) -> (&'m [u32], &'m [f64]) {
+    let (starts, columns, values) =
+        (elements::<u32>(&matrix[0]), elements(&matrix[1]), elements(&matrix[2]));
+    move |row| {
+        let range = starts[row] as usize..starts[row + 1] as usize;
+        (&columns[range.clone()], &values[range])
     }
 }
 
-fn row_of(matrix: &[Buffer], row: usize) -> impl ExactSizeIterator<Item = (u32, f64)> {
-    let starts = elements::<u32>(&matrix[0]);
-    let range = starts[row] as usize..starts[row + 1] as usize;
-    let (columns, values) = (&elements(&matrix[1])[range.clone()], &elements(&matrix[2])[range]);
+fn entries<'m>(
+    (columns, values): (&'m [u32], &'m [f64]),
+) -> impl ExactSizeIterator<Item = (u32, f64)> {
     columns.iter().copied().zip(values.iter().copied())
 }
 
 pub fn with_full(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Result<()> {
     let (matrix, full) = (&job.inputs[..3], elements::<f64>(&job.inputs[3]));
+    let row_at = row_of(matrix);
     let (columns, tasks_down) = (full.len() / width, height.div_ceil(ROWS_PER_TASK));
     let workers = 1 + elements::<u32>(&matrix[1]).len() * columns / ENTRIES_PER_THREAD;
     threads::share(tasks_down * columns, workers, |tasks| {
@@ -39,7 +39,8 @@ pub fn with_full(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Res
             let (first, column) = (task % tasks_down * ROWS_PER_TASK, task / tasks_down);
             let factors = &full[column * width..][..width];
             let sum = |row| {
-                row_of(matrix, row).fold(0.0, |sum, (at, value)| sum + value * factors[at as usize])
+                entries(row_at(row))
+                    .fold(0.0, |sum, (at, value)| sum + value * factors[at as usize])
             };
             // SAFETY: these rows of this column belong to one task.
             unsafe {
@@ -58,6 +59,7 @@ pub fn with_full(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Res
 /// After Gustavson.
 pub fn of_two(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Result<()> {
     let (left, right, outputs) = (&job.inputs[..3], &job.inputs[3..6], &job.outputs);
+    let (left_row, right_row) = (row_of(left), row_of(right));
     let starts = job.inputs.get(6).map(elements::<u32>);
     assert!(starts.is_none_or(<[u32]>::is_sorted));
     let workers = 1 + elements::<u32>(&left[1]).len() / ENTRIES_PER_THREAD;
@@ -68,8 +70,8 @@ pub fn of_two(job: &Tuned, [height, width]: [usize; 2], watch: &Watch) -> Result
         while let Some(task) = tasks.take() {
             for row in task * ROWS_PER_TASK..height.min((task + 1) * ROWS_PER_TASK) {
                 reached.clear();
-                for (inner, factor) in row_of(left, row) {
-                    let partners = row_of(right, inner as usize);
+                for (inner, factor) in entries(left_row(row)) {
+                    let partners = entries(right_row(inner as usize));
                     unwatched += partners.len() + 1;
                     for (column, value) in partners {
                         let at = column as usize;

@@ -154,7 +154,11 @@ fn launch(tuned: &Tuned) -> Launch {
                 ..Request::new(Extent::Threads(height), STREAM_BLOCK)
             },
         },
-        Job::SparseProduct { .. } | Job::Totals { .. } | Job::Recursion { .. } => {
+        Job::SparseProduct { .. }
+        | Job::SparseRows { .. }
+        | Job::Substitution { .. }
+        | Job::Totals { .. }
+        | Job::Recursion { .. } => {
             unreachable!("the engine keeps them for the CPU")
         }
         Job::Solve { class, size, sides, pages } => Launch {

@@ -2,16 +2,16 @@
 
 use super::strides;
 use crate::backend::Stage;
-use crate::backend::tuned::Job;
+use crate::backend::tuned::{Job, Total};
 use crate::engine::reduce::index_class;
 use crate::engine::reduce::operators::stage;
-use crate::engine::{Array, Engine, Reduction};
+use crate::engine::{Array, Engine};
 use crate::error::{Result, fail};
 use crate::graph::{Fold, store};
 use crate::ops::Num;
 use crate::ops::compare::Extreme;
 use crate::types::Class::{Double, Logical, Uint32, Uint64};
-use crate::types::{DType, Dialect, Extents, Shape};
+use crate::types::{Dialect, Extents, Shape};
 
 /// With this many times more bins than values, sorting the values is less work.
 const SPARSE: usize = 4;
@@ -27,6 +27,10 @@ pub enum Tally {
     Mean,
     Count,
     Extreme(Extreme),
+}
+
+fn is_one(values: &Array) -> bool {
+    !values.dtype().complex && values.constant().is_some_and(|value| value.to_f64() == 1.0)
 }
 
 impl Engine {
@@ -72,21 +76,42 @@ impl Engine {
         }
         let (linear, given) = (self.column(&linear)?, self.column(values)?);
         let values = self.cast(&given, given.dtype().class.floating())?;
-        let counts = || self.sum_at(&linear, &Array::number(1.0), shape.clone());
+        let (bins, class) = (shape.count(), given.dtype().class);
+        let is_in_order = self.totals_in_order_suit(count, bins);
+        // Reading the indices where they lie spares a pass.
+        let places = match subscripts {
+            [indices] if indices.dtype() == Double.into() => self.column(indices)?,
+            _ => linear.clone(),
+        };
+        let sums = |values: &Array| match is_in_order {
+            true => self.sum_in_order(&places, values, shape.clone()),
+            false => self.sum_at(&linear, values, shape.clone()),
+        };
+        let counts = || sums(&Array::number(1.0));
+        let sign = |end| if end == Extreme::Greatest { 1.0 } else { -1.0 };
         let totals = match tally {
-            Tally::Sum => self.sum_at(&linear, &values, shape.clone()),
+            Tally::Sum => sums(&values),
             Tally::Count => counts(),
-            Tally::Mean => {
-                let sums = self.sum_at(&linear, &values, shape.clone())?;
-                self.apply("rdivide", &[&sums, &self.with_number("max", &counts()?, 1.0)?])
-            }
+            Tally::Mean => self
+                .apply("rdivide", &[&sums(&values)?, &self.with_number("max", &counts()?, 1.0)?]),
             Tally::Product => self.tally_by_sorting(&linear, &values, shape.clone(), tally),
+            Tally::Extreme(end)
+                if is_in_order && !given.dtype().complex && !class.is_wide_integer() =>
+            {
+                let total = Total::Extreme { sign: sign(end) };
+                let best = self.totals_in_order([&places, &values], bins, total)?;
+                let widens = class == Logical && self.dialect == Dialect::Octave;
+                self.reshape(&self.cast(&best, if widens { Double } else { class })?, shape.clone())
+            }
             Tally::Extreme(end)
                 if given.dtype() == values.dtype()
                     && !given.dtype().complex
-                    && (1..=SPARSE * count).contains(&shape.count()) =>
+                    && (1..=SPARSE * count).contains(&bins) =>
             {
-                self.reshape(&self.extreme_at(&linear, &given, shape.count(), end)?, shape.clone())
+                self.reshape(
+                    &self.extreme_by_keys(&linear, &given, bins, sign(end))?,
+                    shape.clone(),
+                )
             }
             Tally::Extreme(_)
                 if given.dtype().class == Logical && self.dialect == Dialect::Octave =>
@@ -112,11 +137,12 @@ impl Engine {
         shape: Shape,
     ) -> Result<Array> {
         let (count, bins) = (positions.count(), shape.count());
+        if self.totals_in_order_suit(count, bins) {
+            return self.sum_in_order(&self.cast(positions, Uint32)?, values, shape);
+        }
         let sums = if values.dtype().complex || count == 0 || bins > SPARSE * count {
             None
-        } else if self.gpu.is_none() && index_class(bins) == Uint32 {
-            Some(self.sum_in_order(positions, values, bins)?)
-        } else if values.constant().is_some_and(|value| value.to_f64() == 1.0) {
+        } else if is_one(values) {
             Some(self.cast(&self.count_at(positions, bins)?, values.dtype().class)?)
         } else {
             self.sum_as_integers(positions, values, bins)?
@@ -127,54 +153,44 @@ impl Engine {
         }
     }
 
-    /// The CPU's way. The two doubles of each bin of [`Job::Totals`] are the parts of a complex number.
-    fn totals_of_pieces(
+    /// Whether [`Engine::totals_in_order`] serves.
+    pub(in crate::engine) fn totals_in_order_suit(&self, count: usize, bins: usize) -> bool {
+        self.gpu.is_none() && (1..=SPARSE * count).contains(&bins) && index_class(bins) == Uint32
+    }
+
+    /// The CPU's way, for real floats. Places that are doubles are indices from 1, and others are positions.
+    /// It gives a column of doubles.
+    pub(in crate::engine) fn totals_in_order(
         &self,
-        [positions, values]: [&Array; 2],
+        [places, values]: [&Array; 2],
         bins: usize,
-        sign: Option<f64>,
+        total: Total,
     ) -> Result<Array> {
-        let (class, count) = (values.dtype().class, positions.count());
+        let (class, count) = (values.dtype().class, places.count());
         let pieces = (count / SHORTEST_PIECE.max(VALUES_PER_BIN * bins)).max(1);
-        let pairs =
-            self.unwritten(DType { class: Double, complex: true }, Shape::new([bins, pieces])?)?;
-        let job = Job::Totals { class, count, bins, pieces, sign };
-        self.run_tuned(job, &[&self.cast(positions, Uint32)?, values], &[&pairs]).map(|()| pairs)
+        let table = self.unwritten(Uint64.into(), Shape::new([total.words(), bins, pieces])?)?;
+        let totals = self.unwritten(Double.into(), Shape::new([bins])?)?;
+        let by_index = places.dtype().class == Double;
+        let places = if by_index { places.clone() } else { self.cast(places, Uint32)? };
+        let job = Job::Totals { class, count, bins, pieces, total, by_index };
+        self.run_tuned(job, &[&places, values], &[&table, &totals]).map(|()| totals)
     }
 
-    fn sum_in_order(&self, positions: &Array, values: &Array, bins: usize) -> Result<Array> {
-        let class = values.dtype().class;
-        let pairs = self.totals_of_pieces([positions, values], bins, None)?;
-        let sums = self.formula("accumarray", &[&pairs], |v| {
-            v[0].re.unless(v[0].imag().is_finite(), v[0].re + v[0].imag()).into()
-        })?;
-        let sums = self.cast(&self.total(Reduction::Sum, &sums, &1.into())?, class)?;
-        self.buffer(&sums).map(|_| sums)
-    }
-
-    fn extreme_in_order(&self, given: [&Array; 2], bins: usize, sign: f64) -> Result<Array> {
-        let pairs = self.totals_of_pieces(given, bins, Some(sign))?;
-        let [best, seen] = ["real", "imag"].map(|part| {
-            let greatest = Reduction::Extreme(Extreme::Greatest);
-            self.total(greatest, &self.apply(part, &[&pairs])?, &1.into())
-        });
-        let best = self.with_number("times", &best?, sign)?;
-        let best = self.merged(&seen?, &best, &Array::number(0.0))?;
-        self.cast(&best, given[1].dtype().class)
-    }
-
-    fn extreme_at(
-        &self,
-        positions: &Array,
-        values: &Array,
-        bins: usize,
-        end: Extreme,
-    ) -> Result<Array> {
-        let sign = if end == Extreme::Greatest { 1.0 } else { -1.0 };
-        if self.gpu.is_none() && index_class(bins) == Uint32 {
-            return self.extreme_in_order([positions, values], bins, sign);
-        }
-        self.extreme_by_keys(positions, values, bins, sign)
+    fn sum_in_order(&self, places: &Array, values: &Array, shape: Shape) -> Result<Array> {
+        let sums = |values: &Array| match is_one(values) {
+            true => {
+                self.totals_in_order([places, &Array::number(1.0)], shape.count(), Total::Count)
+            }
+            false => self.totals_in_order([places, values], shape.count(), Total::Sum),
+        };
+        let sums = if values.dtype().complex {
+            let [re, im] = ["real", "imag"].map(|part| sums(&self.apply(part, &[values])?));
+            self.formula("accumarray", &[&re?, &im?], |v| Num::complex(v[0].re, v[1].re))
+        } else {
+            sums(values)
+        }?;
+        let sums = self.cast(&sums, values.dtype().class)?;
+        self.buffer(&sums).and_then(|_| self.reshape(&sums, shape))
     }
 
     /// Sorting first fixes the order of the additions, as atomics on floats would not.

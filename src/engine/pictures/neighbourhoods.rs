@@ -1,7 +1,7 @@
 //! The least, the greatest and the median of each pixel's neighbours.
 
 use crate::engine::programs::{Table, for_each, repeat_for, word};
-use crate::engine::statistics::window_median::{ranked, sorted_in_registers};
+use crate::engine::statistics::window_median::{MOST_SORTED_ON_CPU, ranked, sorted_in_registers};
 use crate::engine::{Array, Border, Ends, Engine, Statistic, Window};
 use crate::error::Result;
 use crate::ir::{Repeat, Val};
@@ -12,8 +12,8 @@ use crate::types::{Scalar, Shape};
 
 /// So many bytes of neighbours stay in a thread's registers.
 const MOST_HELD: usize = 200;
-/// The CPU's interpreter has no such bound, and its network is the faster for so many neighbours.
-const MOST_SORTED_ON_CPU: usize = 256;
+/// The CPU joins the shifted pictures of so many runs in one pass.
+const RUNS_PER_PASS: usize = 16;
 
 /// The chosen places of a box, of which there is at least one.
 pub struct Neighbourhood {
@@ -26,6 +26,16 @@ impl Neighbourhood {
     /// The box's reach from its centre, which of two middle places is the first.
     fn sides(&self) -> [[usize; 2]; 2] {
         self.extents.map(|extent| [(extent - 1) / 2, extent / 2])
+    }
+
+    /// The length and the top place of each unbroken run down a column, the shortest first.
+    fn runs(&self) -> Vec<(usize, [usize; 2])> {
+        let mut places = self.places.clone();
+        places.sort_unstable_by_key(|&[row, column]| [column, row]);
+        let runs = places.chunk_by(|&[row, column], &next| next == [row + 1, column]);
+        let mut runs: Vec<_> = runs.map(|run| (run.len(), run[0])).collect();
+        runs.sort_unstable();
+        runs
     }
 }
 
@@ -87,6 +97,9 @@ impl Engine {
         end: Option<Extreme>,
     ) -> Result<Array> {
         let (shape, padded) = (picture.shape(), self.padded(picture, &around.sides(), border)?);
+        if let Some(end) = end.filter(|_| self.gpu.is_none()) {
+            return self.extreme_of_runs(&padded, around, shape, end);
+        }
         let (height, count) = (padded.shape().extent(0), around.places.len());
         let corners = self.part(
             &self.part(&Array::positions(padded.shape())?, 0, 0..shape.extent(0))?,
@@ -121,6 +134,36 @@ impl Engine {
             )
         };
         Ok(results?.swap_remove(0))
+    }
+
+    /// The CPU's way. Runs of one length are shifts of one picture of moving extremes.
+    fn extreme_of_runs(
+        &self,
+        padded: &Array,
+        around: &Neighbourhood,
+        shape: &Shape,
+        end: Extreme,
+    ) -> Result<Array> {
+        let mut best: Option<Array> = None;
+        for alike in around.runs().chunk_by(|a, b| a.0 == b.0) {
+            let after = alike[0].0 - 1;
+            let window =
+                Window { before: 0, after, ends: Ends::Discard, omits_nan: true, widens: false };
+            let extremes = self.moving(Statistic::Extreme(end), padded, 0, window)?;
+            self.buffer(&extremes)?;
+            for pass in alike.chunks(RUNS_PER_PASS) {
+                for &(_, [row, column]) in pass {
+                    let rows = self.part(&extremes, 0, row..row + shape.extent(0))?;
+                    let next = self.part(&rows, 1, column..column + shape.extent(1))?;
+                    best = Some(match best {
+                        Some(best) => self.apply(end.name(), &[&best, &next])?,
+                        None => next,
+                    });
+                }
+                self.evaluate(best.as_slice())?;
+            }
+        }
+        Ok(best.expect("there is a place"))
     }
 
     pub fn median_filter(

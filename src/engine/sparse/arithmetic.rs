@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::union::Union;
 use super::{extents, parts};
+use crate::backend::tuned::{Job, OfRow, Total};
 use crate::engine::programs::word;
 use crate::engine::statistics::count_up_to;
 use crate::engine::{Array, Engine};
@@ -132,10 +133,19 @@ impl Engine {
         self.of_ordered(entries, &matrix.shape().with_extent(d, places.len())?)
     }
 
+    fn of_each_row(&self, matrix: &Array, wanted: OfRow, shape: Shape) -> Result<Array> {
+        let (sparse, results) = (parts(matrix), self.unwritten(Double.into(), shape)?);
+        let inputs = [&sparse.starts, &sparse.columns, &sparse.values];
+        self.run_tuned(Job::SparseRows { wanted }, &inputs, &[&results]).map(|()| results)
+    }
+
     /// The diagonal that starts at a row and a column, as a full column.
     pub fn full_diagonal(&self, matrix: &Array, [top, left]: [usize; 2]) -> Result<Array> {
         let ([height, width], sparse) = (extents(matrix), parts(matrix));
         let shape = Shape::new([height.saturating_sub(top).min(width.saturating_sub(left))])?;
+        if self.has_own_loops(matrix) && shape.count() > 0 {
+            return self.of_each_row(matrix, OfRow::Diagonal { top, left }, shape);
+        }
         let operands = [&Array::positions(&shape)?, &word(top), &word(left)];
         let tables = [&sparse.starts, &sparse.columns, &sparse.values];
         let found = self.run_program("diag", &operands, &tables, &(), |(), v, tables| {
@@ -167,12 +177,30 @@ impl Engine {
         )
     }
 
+    /// The full sums of the magnitudes along dimension 0 or 1.
+    pub fn sparse_magnitudes(&self, matrix: &Array, dimension: usize) -> Result<Array> {
+        let (sparse, shape) = (parts(matrix), matrix.shape().with_extent(dimension, 1)?);
+        let (has_loops, bins) = (self.has_own_loops(matrix), shape.count());
+        if has_loops && dimension == 1 {
+            self.of_each_row(matrix, OfRow::Magnitudes, shape)
+        } else if has_loops && self.totals_in_order_suit(sparse.values.count(), bins) {
+            let given = [&sparse.columns, &sparse.values];
+            self.reshape(&self.totals_in_order(given, bins, Total::Magnitudes)?, shape)
+        } else {
+            let magnitudes = self.apply_to_sparse("abs", std::slice::from_ref(matrix))?;
+            self.sparse_sums(&magnitudes, Some(dimension))
+        }
+    }
+
     /// The full sums along a dimension, or with none the total.
     pub fn sparse_sums(&self, matrix: &Array, dimension: Option<usize>) -> Result<Array> {
         let [rows, columns, values] = self.entries(matrix);
         let values = self.cast(&values, values.dtype().class.floating())?;
         match dimension {
             None => self.total(crate::engine::Reduction::Sum, &values, &crate::engine::Along::All),
+            Some(1) if self.has_own_loops(matrix) => {
+                self.of_each_row(matrix, OfRow::Sum, matrix.shape().with_extent(1, 1)?)
+            }
             // A product needs no sorting. Its factor is no longer than the matrix's values.
             Some(1) if values.count() >= matrix.shape().extent(1) => {
                 let ones = Array::filled(

@@ -12,7 +12,7 @@ use super::{Along, Array, Border, Engine, Kept, Nans, Output, Reduction};
 use crate::error::{Result, fail};
 use crate::graph::{Places, Sparse};
 use crate::ops::compare::Extreme;
-use crate::types::Class::{Uint32, Uint64};
+use crate::types::Class::{Double, Uint32, Uint64};
 use crate::types::{Scalar, Shape};
 
 /// A column each of rows from 0, of columns from 0, and of values.
@@ -41,6 +41,11 @@ impl Engine {
     pub fn entries(&self, matrix: &Array) -> Entries {
         let Sparse { rows, columns, values, .. } = parts(matrix);
         [rows, columns, values].map(Array::clone)
+    }
+
+    /// Whether the CPU's loops over rows take the matrix.
+    fn has_own_loops(&self, matrix: &Array) -> bool {
+        self.gpu.is_none() && matrix.dtype() == Double.into() && parts(matrix).values.count() > 0
     }
 
     /// `major * length + minor`.
@@ -187,8 +192,7 @@ impl Engine {
         if given[2].dtype().class.is_integer() {
             fail!(Type, "the values must be floating or logical, not {}.", given[2].dtype());
         }
-        let listed =
-            |d: usize| self.listed(&self.cast(&given[d], crate::types::Class::Double)?, None);
+        let listed = |d: usize| self.listed(&self.cast(&given[d], Double)?, None);
         let [(rows, height), (columns, width)] = [listed(0)?, listed(1)?];
         let shape = Shape::new(size.unwrap_or([height, width]))?;
         if height > shape.extent(0) || width > shape.extent(1) {

@@ -2,6 +2,7 @@
 
 use super::parts;
 use super::products::walk_row;
+use crate::backend::tuned::Job;
 use crate::engine::programs::{Table, repeat_for};
 use crate::engine::{Array, Engine, floating_type};
 use crate::error::{Helper, Result, decline};
@@ -34,8 +35,8 @@ fn substituting<'b>(&repeat: &Repeat, v: &[Num<'b>], tables: &[Table]) -> Vec<Nu
     Vec::new()
 }
 
-/// Each row's level, if the matrix is triangular with no zero on its diagonal.
-fn level_of_each(starts: &[u32], columns: &[u32]) -> Option<Vec<u32>> {
+/// Each row's level and whether the matrix is lower, if it is triangular with no zero on its diagonal.
+fn level_of_each(starts: &[u32], columns: &[u32]) -> Option<(Vec<u32>, bool)> {
     let count = starts.len() - 1;
     let row = |row: usize| &columns[starts[row] as usize..starts[row + 1] as usize];
     let is_lower = (0..count).all(|k| row(k).last() == Some(&(k as u32)));
@@ -51,7 +52,7 @@ fn level_of_each(starts: &[u32], columns: &[u32]) -> Option<Vec<u32>> {
             .max()
             .unwrap_or(0);
     }
-    Some(levels)
+    Some((levels, is_lower))
 }
 
 impl Engine {
@@ -64,7 +65,7 @@ impl Engine {
     fn levels(&self, matrix: &Array) -> Result<Option<Levels>> {
         self.obstruct("it solves with a sparse matrix for the first time");
         let sparse = parts(matrix);
-        let Some(levels) = level_of_each(
+        let Some((levels, is_lower)) = level_of_each(
             &self.indices_on_host(&sparse.starts)?,
             &self.indices_on_host(&sparse.columns)?,
         ) else {
@@ -86,6 +87,7 @@ impl Engine {
                 bytemuck::cast_slice(&rows),
             )?,
             ends,
+            is_lower,
         }))
     }
 
@@ -96,7 +98,7 @@ impl Engine {
             let found = self.levels(matrix)?;
             sparse.levels.get_or_init(|| found);
         }
-        let Some(Some(Levels { rows, ends })) = sparse.levels.get() else {
+        let Some(&Some(Levels { ref rows, ref ends, is_lower })) = sparse.levels.get() else {
             return decline(
                 Helper::Host,
                 "for a sparse matrix that is not triangular, or whose rows form a long chain",
@@ -106,6 +108,11 @@ impl Engine {
             self.own_copy(&self.convert(sides, floating_type(&[matrix, sides]))?)?,
             self.column_starts(sides.shape())?,
         );
+        if self.has_own_loops(matrix) && solution.dtype() == matrix.dtype() {
+            let job = Job::Substitution { size: matrix.shape().extent(0), is_lower };
+            let inputs = [&sparse.starts, &sparse.columns, &sparse.values];
+            return self.run_tuned(job, &inputs, &[&solution]).map(|()| solution);
+        }
         let (tables, repeat) = (
             [&sparse.starts, &sparse.columns, &sparse.values, &solution],
             repeat_for(sparse.longest_row, sides.count()),

@@ -1,6 +1,6 @@
 //! Statistics of a window that slides along one dimension.
 
-use super::window_median::{midpoint, ranked, sorted_in_registers};
+use super::window_median::{MOST_SORTED_ON_CPU, midpoint, ranked, sorted_in_registers};
 use crate::engine::programs::{Lines, Table, for_each, repeat_for, word};
 use crate::engine::{Array, Border, Engine, Nans, Output, Reduction};
 use crate::error::Result;
@@ -12,6 +12,7 @@ use crate::types::{Scalar, Shape};
 
 /// Past this width, two scans cost less than a walk over each window, and a median leaves the registers.
 const WIDEST_WALKED: usize = 24;
+const SHIFTS_PER_PASS: usize = 6;
 
 #[derive(Clone, Copy, Hash, PartialEq)]
 pub enum Statistic {
@@ -149,6 +150,9 @@ impl Engine {
         let scanned =
             |reduction, values: &Array| self.scanned_windows(reduction, values, sides, count, nans);
         let result = match statistic {
+            Statistic::Extreme(end) if self.gpu.is_none() && count > 0 => {
+                self.extremes_of_shifts(end, &lines.array, sides, count, window.omits_nan)
+            }
             Statistic::Sum if is_wide => scanned(Reduction::Sum, &lines.array),
             Statistic::Extreme(end) if is_wide => scanned(Reduction::Extreme(end), &lines.array),
             Statistic::Mean if is_wide => {
@@ -174,8 +178,10 @@ impl Engine {
                     repeat_for(width.min(lines.length()), array.count()),
                 );
                 let operands = [&starts, &stride, &places, &before, &after, &length];
+                let most_sorted =
+                    if self.gpu.is_some() { WIDEST_WALKED } else { MOST_SORTED_ON_CPU };
                 let results = match statistic {
-                    Statistic::Median if width <= WIDEST_WALKED => self.run_program(
+                    Statistic::Median if width <= most_sorted => self.run_program(
                         "movmedian",
                         &operands,
                         &[&lines.array],
@@ -194,6 +200,40 @@ impl Engine {
             }
         };
         lines.restored(self, &if window.widens { self.cast(&result?, Double)? } else { result? })
+    }
+
+    /// The CPU reads a shifted array much faster than it reads by position. Each pass makes windows
+    /// of several that the last one made, which may overlap.
+    fn extremes_of_shifts(
+        &self,
+        end: Extreme,
+        lines: &Array,
+        [before, after]: [usize; 2],
+        count: usize,
+        omits_nan: bool,
+    ) -> Result<Array> {
+        let (width, length) = (before + after + 1, lines.shape().extent(1));
+        let sides = [before, count + after - length];
+        let (mut windows, mut covered) =
+            (self.padded_along(lines, 1, sides, Border::Replicate)?, 1);
+        let pick = |best: Array, next: Array| {
+            let picked = self.apply(end.name(), &[&best, &next])?;
+            match omits_nan || !lines.dtype().class.is_float() {
+                true => Ok(picked),
+                false => self.keeping_nans(&picked, &[best, next]),
+            }
+        };
+        while covered < width {
+            self.buffer(&windows)?;
+            let last = width.min(covered * SHIFTS_PER_PASS) - covered;
+            let left = windows.shape().extent(1) - last;
+            let shifted = |shift: usize| self.part(&windows, 1, shift..shift + left);
+            windows = (0..last)
+                .step_by(covered)
+                .try_fold(shifted(last)?, |best, shift| pick(best, shifted(shift)?))?;
+            covered += last;
+        }
+        Ok(windows)
     }
 
     fn window_counts(

@@ -7,6 +7,9 @@ use crate::error::Result;
 use crate::graph::Places;
 use crate::types::Class::{Double, Uint64};
 
+/// With so many keys, one more sort that proves useless costs little.
+const MANY_KEYS: usize = 8;
+
 #[derive(Clone, Copy, Default)]
 pub struct Uniqueness {
     /// Whether the indices are of the last of equal rows.
@@ -33,6 +36,15 @@ impl Engine {
     /// The rows of a real matrix in order, and the positions that they had. Each key is a column,
     /// and whether it descends.
     pub fn sorted_rows(&self, matrix: &Array, keys: &[(usize, bool)]) -> Result<[Array; 2]> {
+        // A first key with no ties settles the order. A GPU would have to wait for that answer.
+        if self.gpu.is_none() && keys.len() >= MANY_KEYS {
+            let (column, descending) = keys[0];
+            let first = self.part(matrix, 1, column..column + 1)?;
+            let [sorted, order] = self.sorted_with_positions(&first, descending)?;
+            if self.is_ordered(&sorted, if descending { "gt" } else { "lt" })? {
+                return Ok([self.rows_at(matrix, &order)?, order]);
+            }
+        }
         let mut order: Option<Array> = None;
         for &(column, descending) in keys.iter().rev() {
             let column = self.part(matrix, 1, column..column + 1)?;

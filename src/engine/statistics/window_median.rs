@@ -3,6 +3,9 @@
 use crate::ir::{Repeat, Val};
 use crate::types::Class::{Logical, Uint64};
 
+/// The CPU's interpreter has no bound on registers, and its network is the faster for so many values.
+pub const MOST_SORTED_ON_CPU: usize = 1024;
+
 /// Halfway between two values. Integers round away from zero.
 pub fn midpoint<'b>(low: Val<'b>, high: Val<'b>) -> Val<'b> {
     match low.class() {

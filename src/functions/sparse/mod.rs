@@ -180,10 +180,7 @@ fn norm(call: &mut Call, matrix: &Array) -> Replies {
                 engine.vector_norm(&values, p, &Along::All)
             }
             Some(p @ (1.0 | f64::INFINITY)) => {
-                let sums = engine.sparse_sums(
-                    &engine.apply_to_sparse("abs", std::slice::from_ref(matrix))?,
-                    Some(usize::from(p != 1.0)),
-                )?;
+                let sums = engine.sparse_magnitudes(matrix, usize::from(p != 1.0))?;
                 engine.extreme_or_nan(Extreme::Greatest, &sums, &Along::All)
             }
             _ => decline(Helper::Host, "for this norm of a sparse matrix"),

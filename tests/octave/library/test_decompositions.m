@@ -19,6 +19,7 @@ function test_values_follow_the_host()
     close_to_host({'y = det(x)', 'y = expm(x)', 'y = expm(30 * (x - x''))', 'y = expm(0 * x)', '[y{1:2}] = lu(x)', ...
                    'y = lu(x)', '[y{1:3}] = lu(x, "vector")'}, {randn(5), single(randn(3)), randn(4) * (1 + 2i), 3}, 2000);
     close_to_host({'y = rank(x)', 'y = pinv(x)'}, {magic(4), zeros(2, 3), ones(5, 2)}, 64);
+    close_to_host({'y = det(x)', '[y{1:3}] = lu(x)', '[y{1:3}] = lu(x(:, 1:2))'}, {triu(magic(4)), tril(magic(4))}, 64);
     same(det(warpArray([1, 2; 2, 4])), 0);
     same(det(warpArray([0, 1; 1, 0])), -1);
     near(rcond(warpArray([1, 2; 3, 4])), 1 / 21, 1e-16);

@@ -54,6 +54,12 @@ function test_diagonals_and_compression_of_every_shape()
     raises('limit', @() warpArray.sparse(warpArray.ones(2, 2, 2)), 'two dimensions');
 end
 
+function test_sums_and_diagonals_of_many_rows()
+    % Whole numbers add exactly. The CPU shares out rows by the hundred.
+    stays_sparse({'y = sum(x)', 'y = sum(x, 2)', 'y = diag(x, -3)', 'y = norm(x, 1)', 'y = norm(x, "inf")'}, ...
+                 {round(9 * sprandn(700, 600, 0.02))});
+end
+
 function test_sums_of_different_patterns()
     for densities = [0.5, 0.02, 0, 0.3, 1; 0.02, 0.5, 0.1, 0, 0.3]
         [A, B] = deal(sign(sprandn(37, 45, densities(1))), sign(sprandn(37, 45, densities(2))));
@@ -131,6 +137,7 @@ end
 function test_triangular_systems()
     L = tril(sprandn(30, 30, 0.1), -1) + 3 * speye(30);
     close_to_host({'y = x \ ones(30, 2)', 'y = x'' \ (1i * (1:30)'')', 'y = (1:30) / x'}, {L, L * 1i}, 64);
+    close_to_host({'y = x \ reshape(1:90, 30, 3)'}, {L'}, 64);
     raises('unsupported', @() warpArray(L + L') \ ones(30, 1), 'not triangular');
     warpmex.config('Fallback', 'quiet');
     stays_sparse({'y = (x + x'') \ ones(30, 1)', 'y = [x; x]', 'y = max(x)', 'y = x^2', 'y = kron(x, [1, 2])'}, {L});

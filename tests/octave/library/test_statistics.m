@@ -109,7 +109,7 @@ function test_sliding_windows()
                    'y = movmedian(x, 3, "Endpoints", "same")'}, {randn(1, 9), randn(7, 3)}, 64);
     x = randn(131, 2);
     x([5, 100, 200]) = [NaN, 1e30, Inf];
-    for sides = [3, 40, 300; 2, 17, 0]
+    for sides = [3, 40, 300, 1030; 2, 17, 0, 1]
         [before, after] = deal(sides(1), sides(2));
         windows = @(f) by_windows(f, x, before, after);
         [sums, means] = deal(windows(@(w) sum(w, 1)), windows(@(w) sum(merge(isnan(w), 0, w), 1) ./ sum(~isnan(w), 1)));
@@ -133,6 +133,12 @@ function test_sets()
     [c, ~, j] = unique(warpArray([7, 3, 7, 5, 3]), 'stable');
     same([c, j'], [7, 3, 5, 1, 2, 1, 3, 2]);
     same(sortrows(warpArray([1, 2; 3, 1; 1, 5]), 'descend'), [3, 1; 1, 5; 1, 2]);
+end
+
+function test_rows_with_many_keys()
+    firsts = {[3; 1; 4; 2], [3; 1; 3; 2], [NaN; 1; NaN; 2]};
+    values = cellfun(@(first) [first, repmat((4:-1:1)', 1, 8)], firsts, 'UniformOutput', false);
+    close_to_host({'[y{1:2}] = sortrows(x)', '[y{1:2}] = sortrows(x, [-1, 2:9])'}, values, 0);
 end
 
 function test_histograms()
@@ -186,6 +192,7 @@ function test_accumarray_with_the_usual_functions()
                   {rand(5, 1), single(rand(5, 1))}, 4);
     like_host({'y = accumarray([1; 3; 3], x, [], @max)'}, {[true; false; true]});
     same(accumarray(warpArray([1; 3; 3]), int8([-5; -7; -2]), [], @max), int8([-5; 0; -2]));
+    same(accumarray(warpArray([1; 3; 3; 1]), [2i; 1 - 1i; 4; -3]), [-3 + 2i; 0; 5 - 1i]);
     % The first place has only NaN, and the last has nothing.
     [places, x] = deal([1; randi([2, 9], 2e5, 1)], [NaN; NaN; randn(2e5 - 1, 1)]);
     for f = {@min, @max}

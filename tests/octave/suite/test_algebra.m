@@ -44,6 +44,20 @@ function test_solvers()
     raises('size', @() warpArray(eye(2)) \ [1; 2; 3]);
 end
 
+function test_triangular_matrices()
+    for scale = {1, single(1e-23i), 1e160i}
+        for M = {triu(rand(9)) + 4 * eye(9), tril(rand(9)) + 4 * eye(9), full(diag(1:9))}
+            [A, b] = deal(M{1} * scale{1}, randn(9, 2) * scale{1});
+            near(warpArray(A) \ b, A \ b, 100 * eps(class(A)));
+        end
+    end
+    % Its diagonal does not show that it is singular.
+    steep = eye(60) - triu(ones(60), 1);
+    for M = {steep, 3 * steep', [1, 2; 0, 0]}
+        raises('unsupported', @() warpArray(M{1}) \ ones(rows(M{1}), 1), 'singular');
+    end
+end
+
 function test_complex_solvers_at_any_scale()
     for scale = {single(1e-23), single(1e20), 1e-165, 1e160}
         [A, b] = deal([4, 1i, 1; -1i, 3, 1i; 1, -1i, 5] * scale{1}, [1; 1; 1i] * scale{1});

@@ -271,7 +271,7 @@ impl Tuned {
                 ];
                 (inputs.into(), vec![product, product, values(product)])
             }
-            // They check each access.
+            // They take their bounds from the buffers.
             Job::SparseProduct { .. } | Job::SparseRows { .. } | Job::Substitution { .. } => return,
         };
         assert!(self.inputs.iter().map(Buffer::len).eq(inputs));

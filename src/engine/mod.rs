@@ -193,7 +193,7 @@ impl Engine {
         self.device.backend().finish()
     }
 
-    /// Runs a hand-written kernel. Its outputs are [`Engine::unwritten`].
+    /// Runs a hand-written kernel. Its outputs are [`Engine::unwritten`], or an [`Engine::own_copy`].
     fn run_tuned(&self, job: Job, inputs: &[&Array], outputs: &[&Array]) -> Result<()> {
         let buffers = |arrays: &[&Array]| {
             arrays.iter().map(|array| self.buffer(array)).collect::<Result<_>>()

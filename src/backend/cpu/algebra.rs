@@ -157,8 +157,8 @@ pub(super) fn work_space(need: StackReq) -> Result<MemBuffer> {
     })
 }
 
-/// Whether it is triangular with no zero on its diagonal, and so is its own LU.
-pub(super) fn is_upper<T: ComplexField>(matrix: MatRef<T>) -> bool {
+/// Whether it is upper triangular with no zero on its diagonal.
+pub(super) fn is_own_lu<T: ComplexField>(matrix: MatRef<T>) -> bool {
     let ((rows, columns), zero) = (matrix.shape(), zero::<T>());
     (0..rows.min(columns))
         .all(|k| matrix[(k, k)] != zero && (k + 1..rows).all(|row| matrix[(row, k)] == zero))
@@ -170,10 +170,10 @@ fn solve_in_place<T: ComplexField>(
     par: Par,
 ) -> Result<bool> {
     let size = matrix.nrows();
-    if is_upper(matrix.as_ref()) {
+    if is_own_lu(matrix.as_ref()) {
         triangular::solve_upper_triangular_in_place(matrix.as_ref(), sides, par);
         return Ok(true);
-    } else if is_upper(matrix.as_ref().transpose()) {
+    } else if is_own_lu(matrix.as_ref().transpose()) {
         triangular::solve_lower_triangular_in_place(matrix.as_ref(), sides, par);
         // The factors: its diagonal is the upper one.
         for k in 0..size {

@@ -10,7 +10,7 @@ use faer::traits::ComplexField;
 use faer::traits::math_utils::{conj, one, real, zero};
 use faer::{Auto, Col, Conj, MatMut, Par};
 
-use super::algebra::{is_upper, whole, work_space};
+use super::algebra::{is_own_lu, whole, work_space};
 use crate::backend::algebra::{Decomposition, Method, SCALES_PER_COLUMN};
 use crate::error::Result;
 
@@ -51,7 +51,7 @@ fn with_swaps<T: ComplexField>(
     mut swaps: MatMut<i32>,
     par: Par,
 ) -> Result<bool> {
-    if is_upper(matrix.as_ref()) {
+    if is_own_lu(matrix.as_ref()) {
         (0..swaps.nrows()).for_each(|k| swaps[(k, 0)] = k as i32 + 1);
         return Ok(true);
     }

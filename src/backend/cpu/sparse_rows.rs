@@ -3,6 +3,7 @@
 use std::slice;
 
 use super::sparse_product::{ENTRIES_PER_THREAD, ROWS_PER_TASK, row_of};
+use super::totals::compensated_sum;
 use super::{elements, write};
 use crate::backend::tuned::{OfRow, Tuned};
 use crate::error::Result;
@@ -12,10 +13,8 @@ use crate::runtime::watch::Watch;
 pub fn each(job: &Tuned, wanted: OfRow, watch: &Watch) -> Result<()> {
     let row = row_of(&job.inputs);
     match wanted {
-        OfRow::Sum => fill(job, |k| row(k).1.iter().fold(0.0, |sum, value| sum + value), watch),
-        OfRow::Magnitudes => {
-            fill(job, |k| row(k).1.iter().fold(0.0, |sum, value| sum + value.abs()), watch)
-        }
+        OfRow::Sum => fill(job, |k| compensated_sum(row(k).1, |value| value), watch),
+        OfRow::Magnitudes => fill(job, |k| compensated_sum(row(k).1, f64::abs), watch),
         OfRow::Diagonal { top, left } => {
             let element = |k: usize| {
                 let (columns, values) = row(top + k);

@@ -56,6 +56,12 @@ impl<F: Fn(f64) -> f64 + Sync> Rule for Compensated<F> {
     }
 }
 
+pub fn compensated_sum(values: &[f64], term: impl Fn(f64) -> f64 + Sync) -> f64 {
+    let (rule, mut bin) = (Compensated(term), [0.0; 2]);
+    values.iter().for_each(|&value| rule.take(&mut bin, value));
+    rule.total(bin)
+}
+
 struct Counting;
 
 impl Rule for Counting {

@@ -80,7 +80,7 @@ impl Engine {
         let is_in_order = self.totals_in_order_suit(count, bins);
         // Reading the indices where they lie spares a pass.
         let places = match subscripts {
-            [indices] if indices.dtype() == Double.into() => self.column(indices)?,
+            [indices] if is_in_order && indices.dtype() == Double.into() => self.column(indices)?,
             _ => linear.clone(),
         };
         let sums = |values: &Array| match is_in_order {

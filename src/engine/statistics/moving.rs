@@ -10,7 +10,7 @@ use crate::ops::{Local, Num};
 use crate::types::Class::{Double, Uint32, Uint64};
 use crate::types::{Scalar, Shape};
 
-/// Past this width, two scans cost less than a walk over each window, and a median leaves the registers.
+/// Past this width, two scans cost less than a walk over each window, and a median leaves a GPU's registers.
 const WIDEST_WALKED: usize = 24;
 const SHIFTS_PER_PASS: usize = 6;
 
@@ -178,14 +178,16 @@ impl Engine {
                     repeat_for(width.min(lines.length()), array.count()),
                 );
                 let operands = [&starts, &stride, &places, &before, &after, &length];
-                let most_sorted =
-                    if self.gpu.is_some() { WIDEST_WALKED } else { MOST_SORTED_ON_CPU };
+                let (sorted, most_sorted) = match self.gpu {
+                    Some(_) => (width, WIDEST_WALKED),
+                    None => (width.min(lines.length()), MOST_SORTED_ON_CPU),
+                };
                 let results = match statistic {
-                    Statistic::Median if width <= most_sorted => self.run_program(
+                    Statistic::Median if sorted <= most_sorted => self.run_program(
                         "movmedian",
                         &operands,
                         &[&lines.array],
-                        &((width, window.omits_nan), class),
+                        &((sorted, window.omits_nan), class),
                         |(form, class), v, tables| vec![sorting(form, v, tables)[0].to(*class)],
                     ),
                     _ => self.run_program(
@@ -228,9 +230,8 @@ impl Engine {
             let last = width.min(covered * SHIFTS_PER_PASS) - covered;
             let left = windows.shape().extent(1) - last;
             let shifted = |shift: usize| self.part(&windows, 1, shift..shift + left);
-            windows = (0..last)
-                .step_by(covered)
-                .try_fold(shifted(last)?, |best, shift| pick(best, shifted(shift)?))?;
+            let mut later = (covered..last).step_by(covered).chain([last]);
+            windows = later.try_fold(shifted(0)?, |best, shift| pick(best, shifted(shift)?))?;
             covered += last;
         }
         Ok(windows)

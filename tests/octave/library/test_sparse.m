@@ -58,6 +58,7 @@ function test_sums_and_diagonals_of_many_rows()
     % Whole numbers add exactly. The CPU shares out rows by the hundred.
     stays_sparse({'y = sum(x)', 'y = sum(x, 2)', 'y = diag(x, -3)', 'y = norm(x, 1)', 'y = norm(x, "inf")'}, ...
                  {round(9 * sprandn(700, 600, 0.02))});
+    same(full(sum(warpArray(sparse([1, 1, 1], 1:3, [2^54, 1, -2^54], 2, 11)), 2)), [1; 0]);
 end
 
 function test_sums_of_different_patterns()

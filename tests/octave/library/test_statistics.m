@@ -119,6 +119,7 @@ function test_sliding_windows()
         same(movmax(warpArray(x), sides'), windows(@(w) max(w, [], 1)));
         same(movmin(warpArray(x), sides', 'includenan'), windows(@(w) merge(any(isnan(w), 1), NaN, min(w, [], 1))));
     end
+    same(movmedian(warpArray([1, 9, 4; 2, 3, 8]), 999), repmat([1.5, 6, 6], 2, 1));
     same(movmedian(warpArray([4, NaN, 1, Inf, -Inf, 7]), 3, 'omitnan'), [4, 2.5, Inf, 1, 7, -Inf]);
     same(movsum(warpArray(1:4), 3, 'Endpoints', 'discard'), [6, 9]);
     same(movsum(warpArray(1:4), 9, 'Endpoints', 'discard'), zeros(1, 0));

@@ -128,6 +128,12 @@ impl Engine {
         self.device.obstruct(reason);
     }
 
+    /// Whether a test of the values, which may allow a short cut, is cheap. A GPU would have to wait
+    /// for the answer, and a plan to guard it.
+    fn may_look_ahead(&self) -> bool {
+        self.gpu.is_none() && !self.device.is_recording()
+    }
+
     /// Gives memory that no array uses back to the system.
     pub fn trim(&self) {
         self.device.trim();

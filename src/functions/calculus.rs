@@ -229,6 +229,24 @@ fn polynomial(call: &mut Call) -> Replies {
     }
 }
 
+/// A column for each power of a column, from the degree down to 0.
+fn falling_powers(engine: &Engine, x: &Array, degree: usize) -> Result<Array> {
+    if engine.gpu.is_some() {
+        let exponents =
+            engine.sequence([degree as f64, -1.0, 0.0], degree + 1, crate::types::Class::Double)?;
+        return engine.apply("power", &[x, &exponents]);
+    }
+    // On the CPU, `pow` costs more than the fit.
+    let mut columns =
+        vec![Array::filled(Scalar::from_f64(x.dtype().class, 1.0), x.shape().clone())];
+    for k in 0..degree {
+        columns.push(engine.apply("times", &[&columns[k], x])?);
+        engine.evaluate(&columns[k + 1..])?;
+    }
+    columns.reverse();
+    engine.concatenate(&columns, 1, false)
+}
+
 fn fit(call: &mut Call) -> Replies {
     let (x, y, degree) = (call.floats(0)?, call.floats(1)?, call.count(2, "the degree", 0)?);
     if x.count() != y.count()
@@ -238,9 +256,7 @@ fn fit(call: &mut Call) -> Replies {
         fail!(Size, "X and Y need as many points, and more than the degree.");
     }
     let engine = call.engine()?;
-    let exponents =
-        engine.sequence([degree as f64, -1.0, 0.0], degree + 1, crate::types::Class::Double)?;
-    let powers = engine.apply("power", &[&engine.column(&x)?, &exponents])?;
+    let powers = falling_powers(engine, &engine.column(&x)?, degree)?;
     // Powers differ in size by many digits, which would pass for a bad condition.
     let sizes = engine.vector_norm(&powers, 2.0, &0.into())?;
     let scaled =

@@ -130,6 +130,8 @@ fn multiply<T: ComplexField>(
         let terms = DEPTH.min(a.ncols() - start);
         let how = if start == 0 { Accum::Replace } else { Accum::Add };
         let (a, b) = (a.subcols(start, terms), b.subrows(start, terms));
+        // With both strides 1, faer would walk the row of a dot product as columns of one element.
+        let a = if product.shape() == (1, 1) { a.row(0).as_mat() } else { a };
         matmul(product.as_mut(), how, a, b, one(), Par::Seq);
         watch.check()?;
     }

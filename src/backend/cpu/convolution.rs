@@ -60,9 +60,12 @@ fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
     let meeting = |place: usize, length: usize, taps: usize| {
         (place + 1).saturating_sub(length)..taps.min(place + 1)
     };
-    threads::share(stretches * lines, 1 + products / PRODUCTS_PER_THREAD, |tasks| {
+    // Short lines go together, or the threads would mostly wait to be handed one.
+    let (count, together) = (stretches * lines, (STRETCH / result[0]).max(1));
+    threads::share(count.div_ceil(together), 1 + products / PRODUCTS_PER_THREAD, |tasks| {
         let (mut buffer, mut unwatched) = ([T::default(); STRETCH], 0);
-        while let Some(task) = tasks.take() {
+        let batches = std::iter::from_fn(|| tasks.take());
+        for task in batches.flat_map(|batch| batch * together..count.min((batch + 1) * together)) {
             let (first, line) = (task % stretches * STRETCH, task / stretches);
             let (column, page) = (line % result[1] + skipped[1], line / result[1] + skipped[2]);
             let sums = &mut buffer[..STRETCH.min(result[0] - first)];

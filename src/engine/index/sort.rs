@@ -120,6 +120,11 @@ impl Engine {
         self.run_tuned(job, &[array], &results.iter().collect::<Vec<_>>()).map(|()| results)
     }
 
+    fn is_sorted(&self, column: &Array, descending: bool) -> Result<bool> {
+        self.buffer(column)?;
+        self.is_ordered(column, if descending { "ge" } else { "le" })
+    }
+
     /// The columns in order, and perhaps the rows from 0 that their elements had.
     fn sort_by_radix(
         &self,
@@ -128,6 +133,10 @@ impl Engine {
         wants_rows: bool,
     ) -> Result<Vec<Array>> {
         let (length, bytes) = (array.shape().extent(0), 0..array.dtype().bytes());
+        if length == array.count() && self.may_look_ahead() && self.is_sorted(array, descending)? {
+            let rows = wants_rows.then(|| Array::positions(array.shape())).transpose()?;
+            return Ok([array.clone()].into_iter().chain(rows).collect());
+        }
         let tags = if wants_rows || length < array.count() { Tags::Positions } else { Tags::None };
         let mut sorted = self.radix_sort(array, tags, bytes, descending)?;
         if length == array.count() {

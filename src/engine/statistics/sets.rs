@@ -36,8 +36,8 @@ impl Engine {
     /// The rows of a real matrix in order, and the positions that they had. Each key is a column,
     /// and whether it descends.
     pub fn sorted_rows(&self, matrix: &Array, keys: &[(usize, bool)]) -> Result<[Array; 2]> {
-        // A first key with no ties settles the order. A GPU would have to wait for that answer, and a plan to guard it.
-        if self.gpu.is_none() && !self.device.is_recording() && keys.len() >= MANY_KEYS {
+        // A first key with no ties settles the order.
+        if self.may_look_ahead() && keys.len() >= MANY_KEYS {
             let (column, descending) = keys[0];
             let first = self.part(matrix, 1, column..column + 1)?;
             let [sorted, order] = self.sorted_with_positions(&first, descending)?;

@@ -51,3 +51,13 @@ function test_many_sums_by_subscript()
         end
     end
 end
+
+function test_long_columns_that_are_already_in_order()
+    rising = sort([randi(99, 9000, 1); -0; 0]);
+    close_to_host({'[y{1:2}] = sort(x)', '[y{1:2}] = sort(x, "descend")', '[y{1:3}] = unique(x(:))'}, ...
+                  {rising, flipud(rising)', [rising; NaN], [rising; 1]}, 0);
+end
+
+function test_many_short_columns()
+    like_host({'y = filter([1, 2], 1, x)', 'y = conv2(x, [1, 2; 3, 4])', 'y = x(1, :) * x(2, :)'''}, {randi(9, 3, 70001)});
+end

@@ -21,6 +21,13 @@ fn number(class: Class, value: usize) -> Array {
     Array::scalar(Scalar::from_integer(class, value as i128))
 }
 
+fn check_count(array: &Array) -> Result<()> {
+    if u32::try_from(array.count()).is_err() {
+        fail!(Limit, "at most {} elements can be sorted, not {}.", u32::MAX, array.count());
+    }
+    Ok(())
+}
+
 /// The bytes that numbers below `reach` take.
 pub(in crate::engine) fn bytes_below(reach: usize) -> usize {
     (reach.next_power_of_two().ilog2() as usize).div_ceil(8).max(1)
@@ -37,9 +44,7 @@ impl Engine {
     ) -> Result<Vec<Array>> {
         let (shape, class, has_tags) =
             (array.shape(), array.dtype().class, !matches!(tags, Tags::None));
-        if u32::try_from(shape.count()).is_err() {
-            fail!(Limit, "at most {} elements can be sorted, not {}.", u32::MAX, shape.count());
-        }
+        check_count(array)?;
         let keys = Keys { class, count: shape.count(), descending };
         let words = Shape::new([keys.progress_bytes() / 8])?;
         let progress = if self.gpu.is_some() {
@@ -121,6 +126,7 @@ impl Engine {
     }
 
     fn is_sorted(&self, column: &Array, descending: bool) -> Result<bool> {
+        check_count(column)?;
         self.buffer(column)?;
         self.is_ordered(column, if descending { "ge" } else { "le" })
     }

@@ -89,6 +89,9 @@ impl Engine {
         };
         let counts = || sums(&Array::number(1.0));
         let sign = |end| if end == Extreme::Greatest { 1.0 } else { -1.0 };
+        // Octave's extremes of logical values are doubles.
+        let compared =
+            if class == Logical && self.dialect == Dialect::Octave { &values } else { &given };
         let totals = match tally {
             Tally::Sum => sums(&values),
             Tally::Count => counts(),
@@ -100,8 +103,7 @@ impl Engine {
             {
                 let total = Total::Extreme { sign: sign(end) };
                 let best = self.totals_in_order([&places, &values], bins, total)?;
-                let widens = class == Logical && self.dialect == Dialect::Octave;
-                self.reshape(&self.cast(&best, if widens { Double } else { class })?, shape.clone())
+                self.reshape(&self.cast(&best, compared.dtype().class)?, shape.clone())
             }
             Tally::Extreme(end)
                 if given.dtype() == values.dtype()
@@ -113,12 +115,7 @@ impl Engine {
                     shape.clone(),
                 )
             }
-            Tally::Extreme(_)
-                if given.dtype().class == Logical && self.dialect == Dialect::Octave =>
-            {
-                self.tally_by_sorting(&linear, &values, shape.clone(), tally)
-            }
-            Tally::Extreme(_) => self.tally_by_sorting(&linear, &given, shape.clone(), tally),
+            Tally::Extreme(_) => self.tally_by_sorting(&linear, compared, shape.clone(), tally),
         }?;
         fill.map_or(Ok(totals.clone()), |fill| {
             // Octave writes these into an array of the fill value.

@@ -104,15 +104,13 @@ impl Engine {
                 "for a sparse matrix that is not triangular, or whose rows form a long chain",
             );
         };
-        let (solution, starts) = (
-            self.own_copy(&self.convert(sides, floating_type(&[matrix, sides]))?)?,
-            self.column_starts(sides.shape())?,
-        );
+        let solution = self.own_copy(&self.convert(sides, floating_type(&[matrix, sides]))?)?;
         if self.has_own_loops(matrix) && solution.dtype() == matrix.dtype() {
             let job = Job::Substitution { size: matrix.shape().extent(0), is_lower };
             let inputs = [&sparse.starts, &sparse.columns, &sparse.values];
             return self.run_tuned(job, &inputs, &[&solution]).map(|()| solution);
         }
+        let starts = self.column_starts(sides.shape())?;
         let (tables, repeat) = (
             [&sparse.starts, &sparse.columns, &sparse.values, &solution],
             repeat_for(sparse.longest_row, sides.count()),

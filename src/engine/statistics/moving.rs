@@ -218,20 +218,15 @@ impl Engine {
         let sides = [before, count + after - length];
         let (mut windows, mut covered) =
             (self.padded_along(lines, 1, sides, Border::Replicate)?, 1);
-        let pick = |best: Array, next: Array| {
-            let picked = self.apply(end.name(), &[&best, &next])?;
-            match omits_nan || !lines.dtype().class.is_float() {
-                true => Ok(picked),
-                false => self.keeping_nans(&picked, &[best, next]),
-            }
-        };
         while covered < width {
             self.buffer(&windows)?;
             let last = width.min(covered * SHIFTS_PER_PASS) - covered;
             let left = windows.shape().extent(1) - last;
             let shifted = |shift: usize| self.part(&windows, 1, shift..shift + left);
             let mut later = (covered..last).step_by(covered).chain([last]);
-            windows = later.try_fold(shifted(0)?, |best, shift| pick(best, shifted(shift)?))?;
+            windows = later.try_fold(shifted(0)?, |best, shift| {
+                self.extreme_of_pair(end, [best, shifted(shift)?], omits_nan)
+            })?;
             covered += last;
         }
         Ok(windows)
@@ -292,11 +287,15 @@ impl Engine {
                 (v[0] + v[1]).unless((v[2].re.to(Uint64) % v[3].re).eq(0.0), v[0])
             });
         };
-        let picked = self.apply(end.name(), &[&ends, &starts])?;
-        if nans == Nans::Omit || !lines.dtype().class.is_float() {
+        self.extreme_of_pair(end, [ends, starts], nans == Nans::Omit)
+    }
+
+    fn extreme_of_pair(&self, end: Extreme, pair: [Array; 2], omits_nan: bool) -> Result<Array> {
+        let picked = self.apply(end.name(), &pair.each_ref())?;
+        if omits_nan || !picked.dtype().class.is_float() {
             Ok(picked)
         } else {
-            self.keeping_nans(&picked, &[ends, starts])
+            self.keeping_nans(&picked, &pair)
         }
     }
 }

@@ -61,3 +61,8 @@ end
 function test_many_short_columns()
     like_host({'y = filter([1, 2], 1, x)', 'y = conv2(x, [1, 2; 3, 4])', 'y = x(1, :) * x(2, :)'''}, {randi(9, 3, 70001)});
 end
+
+function test_a_median_too_wide_for_a_sorting_network()
+    x = randn(1100, 1);
+    same(movmedian(warpArray(x), 1031), arrayfun(@(k) median(x(max(k - 515, 1):min(k + 515, end))), (1:1100)'));
+end

@@ -4,13 +4,16 @@ function [seconds, value, launches] = time_program(name, place, n, steps, runs)
     seconds = Inf;
     for run = 1:runs
         before = warpmex.stats();
-        value = feval(name, @(x) restarting(place(x)), n, steps);
+        value = feval(name, @(x) restarting(place(x), x), n, steps);
         seconds = min(seconds, toc() / steps);
     end
     after = warpmex.stats();
     launches = (after.Launches - before.Launches) / steps;
 end
 
-function array = restarting(array)
+function array = restarting(array, uploaded)
+    % Freeing the host's array is set-up too, so it is put off until the next upload.
+    persistent kept
+    kept = uploaded;
     tic();
 end

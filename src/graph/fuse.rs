@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::footprint::MAX_OPERATIONS;
 use super::patch::{CHOOSING, Patch};
 use super::tape::{Function, Place, Tape, Term};
-use super::{Array, Pending, Recipe, State, waiting};
+use super::{Array, Pending, Recipe, State, named, waiting};
 use crate::backend::{Buffer, Device, Input, Port, Stage, Stream, Table};
 use crate::error::Result;
 use crate::types::{Class, Layout, Scalar, Shape};
@@ -343,7 +343,6 @@ impl Fused {
     pub fn into_stream(self) -> Stream {
         for (array, ..) in &self.shared {
             array.0.was_fused.store(true, Relaxed);
-            array.0.is_unread.store(false, Relaxed);
         }
         self.stream
     }
@@ -351,5 +350,11 @@ impl Fused {
 
 /// A stream, as yet without outputs, whose items are the elements of some non-empty arrays of one count.
 pub fn fuse(device: &Arc<Device>, arrays: &[Array]) -> Result<Stream> {
+    let fused = Fused::new(device, arrays, Use::First)?;
+    if fused.stream.stages[0].tables.len() < named::DEAR_READS {
+        return Ok(fused.into_stream());
+    }
+    drop(fused);
+    super::evaluate(device, &named::dear_under(arrays))?;
     Fused::new(device, arrays, Use::First).map(Fused::into_stream)
 }

@@ -62,8 +62,6 @@ struct Node {
     state: Mutex<State>,
     /// Whether a kernel has already computed it without storing it.
     was_fused: AtomicBool,
-    /// Whether a kernel has stored it, and none has read it since.
-    is_unread: AtomicBool,
     /// The array whose buffer this one took over.
     older: OnceLock<Weak<Node>>,
     /// Its small views, which `slices` stores when they would cost more than their size.
@@ -158,7 +156,6 @@ impl Array {
             shape,
             state: Mutex::new(state),
             was_fused: false.into(),
-            is_unread: false.into(),
             older: OnceLock::new(),
             slices: Mutex::default(),
             symmetry: Mutex::default(),

@@ -1,7 +1,6 @@
 //! The newest pending arrays that a caller holds. One that nothing else has used yet will be wanted
 //! soon, so a kernel that reads the same operands stores it too.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -13,6 +12,8 @@ use crate::runtime::counters::LIVE_BYTES;
 
 const MAX_NAMED: usize = 16;
 const MAX_COMPANIONS: usize = 3;
+/// With so many reads by position, computing an array twice takes longer than storing it (H100).
+pub(super) const DEAR_READS: usize = 3;
 
 static NAMED: Mutex<Vec<Weak<Node>>> = Mutex::new(Vec::new());
 
@@ -56,18 +57,14 @@ pub(super) fn add_companions(device: &Device, batch: &mut Operands) {
     if candidates.is_empty() || !batch.iter().all(Array::is_computed) {
         return;
     }
-    let large = |arrays: &[Array]| -> Vec<Array> {
+    let large = |arrays: &[Array]| -> Vec<usize> {
         let members = region::members(arrays).into_iter().map(|member| member.array);
-        members.filter(|array| 2 * array.count() > count && array.constant().is_none()).collect()
+        let large = members.filter(|array| 2 * array.count() > count && array.constant().is_none());
+        large.map(|array| array.identity()).collect()
     };
-    let read: Vec<usize> = large(batch).iter().map(Array::identity).collect();
-    let most = batch.len() + MAX_COMPANIONS;
+    let (read, most) = (large(batch), batch.len() + MAX_COMPANIONS);
     for candidate in candidates {
-        let (shared, own): (Vec<_>, Vec<_>) = (large(std::slice::from_ref(&candidate)).into_iter())
-            .partition(|other| read.contains(&other.identity()));
-        // What builds on an array that no kernel has wanted is likely a running total, which is best left to grow.
-        let is_total = own.iter().any(|other| other.0.is_unread.load(Relaxed));
-        if shared.is_empty() || is_total {
+        if !large(std::slice::from_ref(&candidate)).iter().any(|other| read.contains(other)) {
             continue;
         }
         batch.push(candidate);
@@ -79,4 +76,20 @@ pub(super) fn add_companions(device: &Device, batch: &mut Operands) {
             batch.pop();
         }
     }
+}
+
+/// What the caller holds under some arrays, and is dear to compute again, as a stencil of `circshift`s is.
+pub(super) fn dear_under(arrays: &[Array]) -> Operands {
+    let is_named =
+        |array: &Array| NAMED.lock().iter().any(|node| node.as_ptr() == Arc::as_ptr(&array.0));
+    let is_dear = |array: &Array| {
+        let is_read = |member: &&region::Member| {
+            member.array.pending().is_some_and(|pending| matches!(pending.recipe, Recipe::Take))
+        };
+        region::members(std::slice::from_ref(array)).iter().filter(is_read).count() >= DEAR_READS
+    };
+    let held = region::members(arrays).into_iter().filter(region::Member::is_wanted_later);
+    held.map(|member| member.array)
+        .filter(|array| array.count() == arrays[0].count() && is_named(array) && is_dear(array))
+        .collect()
 }

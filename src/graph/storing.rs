@@ -1,7 +1,6 @@
 //! Runs the kernels that store pending arrays.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::footprint::{Footprint, MAX_OPERATIONS};
 use super::fuse::{Fused, Use};
@@ -103,7 +102,6 @@ pub(super) fn store_from(device: &Arc<Device>, arrays: &[Array], mut stream: Str
     if spent.is_some() { overwrite(device, &steps, &arrays[0]) } else { device.run(&steps) }?;
     for (array, buffer) in arrays.iter().zip(buffers) {
         array.set_state(State::Stored(buffer));
-        array.0.is_unread.store(true, Relaxed);
     }
     Ok(())
 }

@@ -28,31 +28,15 @@ function test_live_results_share_a_kernel()
     raises('domain', @() bad, 'sqrt');
 end
 
-function test_a_running_total_is_not_stored_beside_each_step()
-    x = rand(300, 7);
+function test_a_held_stencil_is_stored_before_it_is_reduced()
+    x = round(100 * rand(300, 70));
+    stencil = @(p) circshift(p, 1, 1) + circshift(p, -1, 1) + circshift(p, 1, 2);
     p = warpArray(x);
-    total = warpmex.wait(1 * p);
-    for k = 1:4
-        total = total + p;
-        assert(growth('AllocatedBytes', @() p / 2), sizeof(x));
-    end
-    same(total, x + x + x + x + x);
-    % An uploaded array is no such total, nor is a plan's argument.
-    other = warpArray(x) + p;
-    assert(growth('AllocatedBytes', @() p / 2), 2 * sizeof(x));
-    same(other, x + x);
-    step = warpmex.accelerate(@total_and_slice);
-    for k = 1:3
-        [total, ~] = step(warpmex.wait(1 * p), p);
-    end
-    assert(getfield(warpmex.explain(step), 'Launches'), 2);
-    same(total, x + x);
-end
-
-function [total, part] = total_and_slice(total, p)
-    total = total + p;
-    half = p / 2;
-    part = half(2:end, :) + 1;
+    held = stencil(p);
+    same(sum(p(:) .* held(:)), sum(x(:) .* reshape(stencil(x), [], 1)));
+    assert(growth('Launches', @() held), 0);
+    same(held, stencil(x));
+    assert(growth('AllocatedBytes', @() sum(p .* stencil(p))) < sizeof(x) / 2);
 end
 
 function [x, y, z] = forces(P, keep)
@@ -94,7 +78,7 @@ end
 function test_a_column_is_folded_and_used_in_one_kernel()
     forms = {@soft_maximum, @(x, keep) x ./ sqrt(keep(sum(x.^2))), @(x, keep) (x - keep(mean(x))) ./ keep(std(x))};
     on_gpu = strcmp(getfield(warpmex.device(), 'Backend'), 'cuda');
-    for shape = {[10, 333], [128, 9], [1501, 3]}
+    for shape = {[10, 333], [128, 9], [1501, 3], [1999, 67]}
         x = randn(shape{1}, 'single');
         G = warpArray(x);
         for k = 1:numel(forms)

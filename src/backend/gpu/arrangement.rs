@@ -156,6 +156,8 @@ impl Arrangement {
                 let scan = matches!(stream.action, Action::Scan { .. });
                 let alone = if pass.span.inner > 1 {
                     Self::across(stream, *pass, scan, &load, wide)
+                } else if item_classes(stream).len() >= SLOW_ITEM_VALUES {
+                    Self::along(*pass, scan, &load, wide).deepened(stream, &load)
                 } else {
                     Self::along(*pass, scan, &load, wide)
                 };
@@ -178,12 +180,27 @@ impl Arrangement {
         }
         if matches!(stream.action, Action::Map) {
             let rounds = pass.run / (lanes(pass) * grain);
-            chosen.skeleton = Skeleton::Down;
+            (chosen.skeleton, chosen.streams) = (Skeleton::Down, true);
             chosen.rows = (load.most_unrolled() / grain).min(rounds).clamp(1, MAP_ROWS);
         } else if pass.teamed {
             chosen = chosen.teamed(stream, pass);
         }
-        Self { tabulated: 0, ..chosen.completed(stream, &load) }
+        Self { tabulated: 0, ..chosen.deepened(stream, &load).completed(stream, &load) }
+    }
+
+    /// A large fold that loads several rounds at once, so that memory works while it combines.
+    fn deepened(self, stream: &Stream, load: &Load) -> Self {
+        let (Skeleton::Along { scan: false, keeps_order: false }, Action::Fold { combine, .. }) =
+            (&self.skeleton, &stream.action)
+        else {
+            return self;
+        };
+        let [vectors, elements, bytes] = DEEP_LOADS;
+        let at_once = (elements.min(bytes / load.read_bytes.max(1)).min(load.most_unrolled()))
+            .min(UNROLLED_WEIGHT / combine.program.weight.max(1));
+        let rows = (at_once / self.read.length).min(vectors).min(self.header.rounds as usize);
+        let is_large = stream.count >= SPECIALISED_ELEMENTS;
+        Self { rows: self.rows.max(power_of_two_within(if is_large { rows } else { 1 })), ..self }
     }
 
     fn completed(self, stream: &Stream, load: &Load) -> Self {

@@ -35,8 +35,36 @@ fn convolution_tiles(taps: [usize; 2], result: [usize; 2]) -> [[usize; 2]; 2] {
     [[rows, columns], [tap_rows, taps[1].min(spare / (rows + 2 * tap_rows))]]
 }
 
+/// Whether a convolution is of a large matrix, by so few taps that each thread can hold its own signal.
+fn suits_registers(signal: [usize; 3], taps: [usize; 3], [rows, columns, _]: [usize; 3]) -> bool {
+    let [in_all, along] = TAPS_IN_REGISTERS;
+    [signal[2], taps[2]] == [1, 1]
+        && taps[0] * taps[1] <= in_all
+        && taps[0].max(taps[1]) <= along
+        && rows >= 2 * STREAM_BLOCK
+        && columns >= 16 * STRIP
+        && rows * columns >= SPECIALISED_ELEMENTS
+}
+
 fn launch(tuned: &Tuned) -> Launch {
     match tuned.job {
+        Job::Convolution { class, signal, taps, skipped, result, skips_zeros }
+            if suits_registers(signal, taps, result) =>
+        {
+            let blocks_down = result[0].div_ceil(STREAM_BLOCK);
+            Launch {
+                source: include_str!("kernels/few_taps.cuh"),
+                class,
+                settings: vec![
+                    ("SKIPS_ZEROS", skips_zeros.into()),
+                    ("TAP_ROWS", taps[0]),
+                    ("TAP_COLUMNS", taps[1]),
+                    ("STRIP", STRIP),
+                ],
+                numbers: [&signal[..2], &skipped[..2], &result[..2], &[blocks_down]].concat(),
+                request: blocks(blocks_down * result[1].div_ceil(STRIP), STREAM_BLOCK, 0),
+            }
+        }
         Job::Convolution { class, signal, taps, skipped, result, skips_zeros } => {
             let sizes = [signal, taps, skipped, result];
             let (pages, flat) = (sizes.map(|size| size[2]), sizes.map(|size| [size[0], size[1]]));

@@ -33,6 +33,10 @@ pub const HUGE_ELEMENTS: usize = 1 << 24;
 pub const GENERAL_POWER_WEIGHT: usize = 40;
 /// The most elements that a thread of a fold takes at once. | H100
 pub const MOST_AT_ONCE: usize = 64;
+/// The most vectors, elements and bytes that it loads at once if its rounds are slow. | H200
+pub const DEEP_LOADS: [usize; 3] = [4, 16, 128];
+/// Its rounds are slow in a chain, or if its item has so many values, as a variance's has. | H200
+pub const SLOW_ITEM_VALUES: usize = 4;
 /// The warps that share a long segment; 8 gain about 1%. | H100
 pub const TEAM: usize = 4;
 /// From this weight, a program of one byte is looked up in a table. | H100
@@ -66,6 +70,10 @@ pub const CONVOLVED_ROWS: usize = 128;
 /// The values that it holds in shared memory, and the most rows of taps among them. | H200
 pub const CONVOLUTION_ROOM: usize = 5120;
 pub const MOST_TAP_ROWS: usize = 64;
+/// The most taps whose signal a thread holds instead, in all and along one dimension. | H200
+pub const TAPS_IN_REGISTERS: [usize; 2] = [25, 9];
+/// The results of such a thread; 8 are no faster, and 16 are slower. | H200
+pub const STRIP: usize = 4;
 /// The elements of short columns that a block sorts. | H200
 pub const SORTED_TOGETHER: usize = 2048;
 /// The most blocks that count the digits of a long one. | H100

@@ -42,8 +42,8 @@ pub enum Task {
     },
     /// Overwrites `sides` with the solution, and `matrix` with L and U of its LU.
     Solve { size: usize, count: usize, matrix: Buffer, sides: Buffer },
-    /// Divides a column in place by the product of such `factors`, or by its conjugate transpose.
-    Substitute { size: usize, factors: Buffer, column: Buffer, adjoint: bool },
+    /// Divides `sides` in place by the product of such `factors`, or by its conjugate transpose.
+    Substitute { size: usize, count: usize, factors: Buffer, sides: Buffer, adjoint: bool },
     /// Overwrites the upper triangle of `matrix`, which is all that it reads, with its factor.
     Cholesky { size: usize, matrix: Buffer },
     /// On the CPU, its class is double.
@@ -120,13 +120,10 @@ impl Algebra {
                 }
                 holds(product, rows * columns * pages);
             }
-            Task::Solve { size, count, matrix, sides } => {
+            Task::Solve { size, count, matrix, sides }
+            | Task::Substitute { size, count, factors: matrix, sides, .. } => {
                 holds(matrix, size * size);
                 holds(sides, size * count);
-            }
-            Task::Substitute { size, factors, column, .. } => {
-                holds(factors, size * size);
-                holds(column, *size);
             }
             Task::Cholesky { size, matrix } => holds(matrix, size * size),
             Task::Decompose(job) => job.assert_in_bounds(self.dtype),

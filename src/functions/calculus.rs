@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::entry::entry;
 use super::reading::{all, one};
 use super::{Call, Function, MANY, Place, Replies, Value};
-use crate::engine::{Array, Border, Engine, Nans, Output, Reduction};
+use crate::engine::{Array, Engine, Nans, Output, Reduction};
 use crate::error::{Result, fail};
 use crate::types::{Scalar, Shape};
 
@@ -168,15 +168,12 @@ fn trapezoids(call: &mut Call) -> Result<(Array, usize)> {
 
 /// The running sums of some steps, after a 0.
 fn from_zero(engine: &Engine, steps: &Array, dimension: usize) -> Result<Array> {
-    let sums = engine.accumulate(
-        "cumsum",
-        Reduction::Sum,
-        steps,
-        &dimension.into(),
-        (Nans::Default, Output::Default),
-        false,
-    )?;
-    engine.padded_along(&sums[0], dimension, [1, 0], Border::Value(Scalar::double(0.0)))
+    let zeros = Array::zeros(steps.dtype(), steps.shape().with_extent(dimension, 1)?);
+    let steps = engine.concatenate(&[zeros, steps.clone()], dimension, false)?;
+    let options = (Nans::Default, Output::Default);
+    let sums =
+        engine.accumulate("cumsum", Reduction::Sum, &steps, &dimension.into(), options, false);
+    Ok(sums?.swap_remove(0))
 }
 
 fn unwrap(call: &mut Call) -> Replies {
@@ -231,11 +228,6 @@ fn polynomial(call: &mut Call) -> Replies {
 
 /// A column for each power of a column, from the degree down to 0.
 fn falling_powers(engine: &Engine, x: &Array, degree: usize) -> Result<Array> {
-    if engine.gpu.is_some() {
-        let exponents =
-            engine.sequence([degree as f64, -1.0, 0.0], degree + 1, crate::types::Class::Double)?;
-        return engine.apply("power", &[x, &exponents]);
-    }
     // On the CPU, `pow` costs more than the fit.
     let mut columns =
         vec![Array::filled(Scalar::from_f64(x.dtype().class, 1.0), x.shape().clone())];

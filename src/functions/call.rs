@@ -185,6 +185,15 @@ impl<'a> Call<'a> {
         self.array(index)
     }
 
+    /// The argument's values, if it is a short list of real floats on the host.
+    pub fn host_floats(&mut self, index: usize) -> Option<Vec<f64>> {
+        match self.argument(index).ok()? {
+            Value::Host(host) if host.dtype.class.is_float() => self.numbers(index, "").ok(),
+            Value::Range { .. } => self.numbers(index, "").ok(),
+            _ => None,
+        }
+    }
+
     /// A short list of real numbers.
     pub fn numbers(&mut self, index: usize, what: &str) -> Result<Vec<f64>> {
         let values: Vec<Scalar> = match self.argument(index)? {

@@ -36,7 +36,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let ends = [&engine.part(&values, 0, 0..1)?, &engine.part(&values, 0, values.count() - 1..values.count())?];
         one(engine.formula("cond", &ends, |v| (v[0].re / v[1].re).unless(v[1].re.eq(0.0), f64::INFINITY).into()))
     }).or_fallback(),
-    entry!("rcond", 1..=1, "Reciprocal of the condition number in the 1-norm. It is exact, where the host's is an estimate.", "rcond(warpArray([1, 2; 3, 4]))", |call| {
+    entry!("rcond", 1..=1, "Estimate of the reciprocal of the condition number in the 1-norm.", "rcond(warpArray([1, 2; 3, 4]))", |call| {
         let matrix = square(call)?;
         one(call.engine()?.reciprocal_condition(&matrix))
     }).place(Place::Partly("a singular matrix")).or_fallback(),

@@ -21,9 +21,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         if values.count() == 1 {
             fail!(Size, "there is only one value.");
         }
-        let (wants_bins, engine) = (call.wanted > 1, call.engine()?);
-        let (counts, bins) = engine.histogram((&values, &along), (&edges, Closed::LeftWithLastApart), wants_bins)?;
-        and_bins(engine, vec![counts], bins)
+        let wants_bins = call.wanted > 1;
+        let (counts, bins) = call.engine()?.histogram((&values, &along), (&edges, Closed::LeftWithLastApart), wants_bins)?;
+        require_rising(call, &edges, Some(1))?;
+        and_bins(call.engine()?, vec![counts], bins)
     }).outputs(2).or_fallback(),
     entry!("histcounts", 1..=MANY, "Histogram of all elements. The last bin has both of its edges.\n[N, EDGES, BIN] = HISTCOUNTS(A, EDGES), or HISTCOUNTS(A, COUNT) for equal bins over the finite values.\n\
         The options are 'BinLimits', 'BinWidth' and 'Normalization'.", "histcounts(warpArray([1, 2, 2, 5]), 0:2:6, 'Normalization', 'probability')", histogram)
@@ -37,13 +38,30 @@ fn and_bins(engine: &Engine, mut results: Vec<Array>, bins: Option<Array>) -> Re
     all(results)
 }
 
+/// Whether a vector never falls. If it is a short argument from the host, the device is not waited for.
+fn rises(call: &mut Call, vector: &Array, argument: Option<usize>) -> Result<bool> {
+    match argument.and_then(|index| call.host_floats(index)) {
+        Some(numbers) => Ok(numbers.is_sorted()),
+        None => call.engine()?.is_ordered(vector, "le"),
+    }
+}
+
+/// It may wait for the device, so it comes after the work that relies on it.
+fn require_rising(call: &mut Call, edges: &Array, argument: Option<usize>) -> Result<()> {
+    if !rises(call, edges, argument)? {
+        fail!(Argument, "the edges must be in rising order, with no NaN.");
+    }
+    Ok(())
+}
+
 fn lookup(call: &mut Call) -> Replies {
     let (table, values) = (call.vector(0, Call::real_data)?, call.real_data(1)?);
     let ends = [("", [0, 0]), ("l", [1, 0]), ("r", [0, 1]), ("lr", [1, 1]), ("rl", [1, 1])];
-    let ([left, right], engine) = (call.choice(2, "the option", &ends)?, call.engine()?);
-    if table.count() <= left + right || !engine.is_ordered(&table, "le")? {
+    let [left, right] = call.choice(2, "the option", &ends)?;
+    if table.count() <= left + right || !rises(call, &table, Some(0))? {
         fail!(Argument, "the table must rise.");
     }
+    let engine = call.engine()?;
     let places = engine.places_in(&table, &values)?;
     if left + right == 0 {
         return one(Ok(places));
@@ -130,7 +148,7 @@ fn histogram(call: &mut Call) -> Replies {
         2 if call.shape(1)?.count() == 1 => {
             rule.count = Some(call.count(1, "the number of bins", 1)?)
         }
-        2 => given = Some(edges(call, 1)?),
+        2 => given = Some((edges(call, 1)?, 1)),
         _ => {}
     }
     for value in (first..call.given()).step_by(2).map(|name| name + 1) {
@@ -138,7 +156,7 @@ fn histogram(call: &mut Call) -> Replies {
             Some("normalization") if value < call.given() => {
                 norm = call.choice(value, "'Normalization'", &NORMS)?
             }
-            Some("binedges") => given = Some(edges(call, value)?),
+            Some("binedges") => given = Some((edges(call, value)?, value)),
             Some("numbins") => rule.count = Some(call.count(value, "'NumBins'", 1)?),
             Some("binwidth") if given.is_none() => {
                 rule.width = Some(call.number(value, "'BinWidth'")?)
@@ -151,10 +169,12 @@ fn histogram(call: &mut Call) -> Replies {
         }
     }
     let wants_bins = call.wanted > 2;
-    let (edges, engine) =
-        (given.map_or_else(|| even_edges(call, &values, &rule), Ok)?, call.engine()?);
+    let (given, argument) = given.unzip();
+    let edges = given.map_or_else(|| even_edges(call, &values, &rule), Ok)?;
     let (counts, bins) =
-        engine.histogram((&values, &Along::All), (&edges, Closed::Left), wants_bins)?;
+        call.engine()?.histogram((&values, &Along::All), (&edges, Closed::Left), wants_bins)?;
+    require_rising(call, &edges, argument)?;
+    let engine = call.engine()?;
     let mut counts = engine.row(&counts)?;
     if norm[2] {
         counts = engine
@@ -190,9 +210,10 @@ fn discretise(call: &mut Call) -> Replies {
             &[("left", Closed::Left), ("right", Closed::Right)],
         )?;
     }
-    let (labels, engine) =
-        ((first > 2).then(|| call.vector(2, Call::floats)).transpose()?, call.engine()?);
-    let bins = engine.bins(&values, &edges, closed)?;
+    let labels = (first > 2).then(|| call.vector(2, Call::floats)).transpose()?;
+    let bins = call.engine()?.bins(&values, &edges, closed)?;
+    require_rising(call, &edges, Some(1))?;
+    let engine = call.engine()?;
     let labels = match labels {
         None => engine.cast(&bins, Double)?,
         Some(labels) if labels.count() + 1 == edges.count() => {

@@ -31,6 +31,9 @@ const NEEDING_THE_HOST: &str = "\
     ordfilt2 ordfiltn otf2psf primitive qtdecomp randsample rangefilt sos2ss squareform ss2tf ss2zp \
     stdfilt tf2sos tf2ss tf2zp ultrwin voronoin zp2ss zp2tf";
 
+/// Outside their support they compute complex numbers, and then write over them.
+const BRIEFLY_COMPLEX: &str = "gevcdf gevinv gevlike gevpdf raylinv";
+
 /// They switch on a value or on its class, which for an object silently matches nothing.
 const SWITCHING: &str = "\
     bone cp2tform deconvwnr gallery gammaincinv hadamard imnoise imsharpen ind2gray iptnum2ordinal \
@@ -109,6 +112,7 @@ pub(super) fn functions() -> impl Iterator<Item = Function> {
     entries(BY_FALLBACK, Place::Host, falling_back)
         .chain(entries(COMPILED, Place::Host, falling_back))
         .chain(entries(NEEDING_THE_HOST, Place::Host, falling_back).map(Function::or_hosts_code))
+        .chain(entries(BRIEFLY_COMPLEX, Place::Host, falling_back).map(Function::or_hosts_code))
         .chain(entries(SWITCHING, Place::HostForObjects, switching))
         .chain(entries(NARROWING, Place::HostForObjects, switching))
         .chain(entries(GATHERING, Place::Gathered, gathering))

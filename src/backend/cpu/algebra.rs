@@ -80,10 +80,10 @@ unsafe fn run_as<T: ComplexField + Copy + 'static>(task: Task, watch: &Watch) ->
                 unsafe { solve_in_place::<T>(whole(&matrix, size), whole(&sides, size), par) }
             })
         }
-        Task::Substitute { size, factors, column, adjoint } => {
+        Task::Substitute { size, factors, sides, adjoint, .. } => {
             // SAFETY: promised by the caller.
             unsafe {
-                substitute::<T>(whole(&factors, size).as_ref(), whole(&column, size), adjoint)
+                substitute::<T>(whole(&factors, size).as_ref(), whole(&sides, size), adjoint)
             };
             Ok(true)
         }
@@ -195,13 +195,13 @@ fn solve_in_place<T: ComplexField>(
     Ok(true)
 }
 
-fn substitute<T: ComplexField>(factors: MatRef<T>, mut column: MatMut<T>, adjoint: bool) {
+fn substitute<T: ComplexField>(factors: MatRef<T>, mut sides: MatMut<T>, adjoint: bool) {
     if adjoint {
-        triangular::solve_lower_triangular_in_place(factors.adjoint(), column.as_mut(), Par::Seq);
-        triangular::solve_unit_upper_triangular_in_place(factors.adjoint(), column, Par::Seq);
+        triangular::solve_lower_triangular_in_place(factors.adjoint(), sides.as_mut(), Par::Seq);
+        triangular::solve_unit_upper_triangular_in_place(factors.adjoint(), sides, Par::Seq);
     } else {
-        triangular::solve_unit_lower_triangular_in_place(factors, column.as_mut(), Par::Seq);
-        triangular::solve_upper_triangular_in_place(factors, column, Par::Seq);
+        triangular::solve_unit_lower_triangular_in_place(factors, sides.as_mut(), Par::Seq);
+        triangular::solve_upper_triangular_in_place(factors, sides, Par::Seq);
     }
 }
 

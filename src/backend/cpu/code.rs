@@ -40,6 +40,8 @@ struct Compiler<'p> {
     /// How many reads of each register are still to be compiled.
     reads: Vec<usize>,
     invariant: Vec<bool>,
+    /// Whether the program may change a table that it reads.
+    stores: bool,
     /// The number of loops around each register's definition.
     depth: Vec<usize>,
     /// For each open loop, slots that are dead once it ends.
@@ -56,11 +58,13 @@ impl Code {
             slot: vec![0; count],
             reads: vec![0; count],
             invariant: vec![false; count],
+            stores: false,
             depth: vec![0; count],
             dead_after_loop: Vec::new(),
             spare: Vec::new(),
         };
         walk(&program.body, &mut |statement| {
+            compiler.stores |= matches!(statement, Statement::Store { .. });
             statement.registers().1.iter().for_each(|reg| compiler.reads[reg.0] += 1)
         });
         program.results.iter().for_each(|reg| compiler.reads[reg.0] += 1);
@@ -131,6 +135,10 @@ impl Compiler<'_> {
             target: slot,
             operands: [0, 1, 2].map(|k| read[k % read.len()]),
         };
+        self.unless_hoisted(instruction, invariant)
+    }
+
+    fn unless_hoisted(&mut self, instruction: Instruction, invariant: bool) -> Option<Instruction> {
         if invariant {
             self.code.setup.push(instruction);
             return None;
@@ -158,11 +166,11 @@ impl Compiler<'_> {
                 target: self.slot[target.0],
                 source: self.read(*source),
             },
-            Statement::Load { target, table, index } => Instruction::Load {
-                target: self.define(*target, false),
-                table: *table,
-                index: self.read(*index),
-            },
+            &Statement::Load { target, table, index } => {
+                let invariant = self.invariant[index.0] && !self.stores;
+                let (target, index) = (self.define(target, invariant), self.read(index));
+                return self.unless_hoisted(Instruction::Load { target, table, index }, invariant);
+            }
             Statement::If { condition, then, otherwise } => Instruction::If {
                 condition: self.read(*condition),
                 then: self.block(then),

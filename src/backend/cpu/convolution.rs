@@ -16,6 +16,9 @@ const STRETCH: usize = 2048;
 /// The products that make it worth waking one more thread, and after which one looks for Ctrl-C.
 const PRODUCTS_PER_THREAD: usize = 1 << 19;
 
+/// In columns of so few results, starting a vector loop costs more than their terms.
+const SHORT: usize = 8;
+
 trait Real: Copy + Default + PartialEq + Sync + AddAssign + Mul<Output = Self> {}
 impl Real for f32 {}
 impl Real for f64 {}
@@ -42,6 +45,41 @@ fn add_column<T: Real>(sums: &mut [T], top: usize, [signal, taps]: [&[T]; 2], sk
     }
 }
 
+/// Convolves each column with one column of taps, and keeps `height` results from row `top`.
+fn filter_short_columns<T: Real>(
+    job: &Tuned,
+    [signal, taps]: [&[T]; 2],
+    [rows, top, height]: [usize; 3],
+    skips_zeros: bool,
+    watch: &Watch,
+) -> Result<()> {
+    let products = (signal.len() / rows * height).saturating_mul(taps.len());
+    let columns = signal.len() / rows;
+    let together = (STRETCH / rows).max(1);
+    threads::share(columns.div_ceil(together), 1 + products / PRODUCTS_PER_THREAD, |tasks| {
+        while let Some(first) = tasks.take().map(|task| task * together) {
+            let count = together.min(columns - first);
+            // SAFETY: these columns lie inside the result, and belong to one task.
+            let results = unsafe {
+                let start = (job.outputs[0].address() as *mut T).add(first * height);
+                std::slice::from_raw_parts_mut(start, count * height)
+            };
+            results.fill(T::default());
+            let signal = &signal[first * rows..][..count * rows];
+            for row in top..top + height {
+                let meeting = (row + 1).saturating_sub(rows)..taps.len().min(row + 1);
+                for k in meeting.filter(|&k| !skips_zeros || taps[k] != T::default()) {
+                    let sums = results[row - top..].iter_mut().step_by(height);
+                    sums.zip(signal[row - k..].iter().step_by(rows))
+                        .for_each(|(sum, &value)| *sum += value * taps[k]);
+                }
+            }
+            watch.check()?;
+        }
+        Ok(())
+    })
+}
+
 fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
     let Job::Convolution {
         signal: [rows, columns, pages],
@@ -60,6 +98,15 @@ fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
     let meeting = |place: usize, length: usize, taps: usize| {
         (place + 1).saturating_sub(length)..taps.min(place + 1)
     };
+    if rows.max(result[0]) <= SHORT && taps.len() == height && result[1..] == [columns, pages] {
+        return filter_short_columns(
+            job,
+            [signal, taps],
+            [rows, skipped[0], result[0]],
+            skips_zeros,
+            watch,
+        );
+    }
     // Short lines go together, or the threads would mostly wait to be handed one.
     let (count, together) = (stretches * lines, (STRETCH / result[0]).max(1));
     threads::share(count.div_ceil(together), 1 + products / PRODUCTS_PER_THREAD, |tasks| {

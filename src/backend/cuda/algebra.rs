@@ -198,16 +198,17 @@ impl Libraries {
             Task::Solve { size, count, ref matrix, ref sides } => {
                 (size, matrix.address(), Some((narrow(count)?, sides.address())))
             }
-            Task::Substitute { size, ref factors, ref column, adjoint } => {
+            Task::Substitute { size, count, ref factors, ref sides, adjoint } => {
                 let info = shared_space(&mut self.work_space, context)?;
                 let (&(ref api, handle), n) =
                     (self.solver(context, launcher, job.dtype)?, narrow(size)?);
                 let turn = c_int::from(adjoint) << u8::from(job.dtype.complex);
-                let (factors, column, no_pivots) = (factors.address(), column.address(), 0);
+                let (count, factors, sides, no_pivots) =
+                    (narrow(count)?, factors.address(), sides.address(), 0);
                 // SAFETY: the sizes were checked, and the buffers and the scratch memory outlive the wait.
                 let start = || unsafe {
                     (api.cusolverDnTYPEgetrs)(
-                        handle, turn, n, 1, factors, n, no_pivots, column, n, info,
+                        handle, turn, n, count, factors, n, no_pivots, sides, n, info,
                     )
                 };
                 return launcher

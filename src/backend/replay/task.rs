@@ -70,7 +70,7 @@ impl Task {
                     (vec![&mut left.buffer, &mut right.buffer], vec![product])
                 }
                 algebra::Task::Solve { matrix, sides, .. } => (vec![], vec![matrix, sides]),
-                algebra::Task::Substitute { factors, column, .. } => (vec![factors], vec![column]),
+                algebra::Task::Substitute { factors, sides, .. } => (vec![factors], vec![sides]),
                 algebra::Task::Cholesky { matrix, .. } => (vec![], vec![matrix]),
                 algebra::Task::Decompose(job) => {
                     (vec![], job.results.iter_mut().chain([&mut job.matrix]).collect())

@@ -1,13 +1,16 @@
-//! Whether a matrix is singular to working precision.
+//! The condition of a matrix, and whether it is singular to working precision.
 
-use crate::backend::algebra::{Algebra, Task};
-use crate::engine::{Along, Array, Engine, Reduction};
-use crate::error::Result;
+use super::square_size;
+use crate::engine::{Along, Array, Engine, Reduction, floating_type};
+use crate::error::{Helper, Result, decline};
 use crate::ops::compare::Extreme;
-use crate::types::Shape;
+use crate::types::Class::Double;
+use crate::types::{Scalar, Shape};
 
 /// An irregular column misses the inverse's largest direction by this factor once in as many tries.
 const MISSED_BY: f64 = 1e6;
+/// As in LAPACK.
+const MOST_ROUNDS: usize = 5;
 
 impl Engine {
     /// The 1-norm, or NaN if an element is. It stays on the device, if single numbers do.
@@ -29,6 +32,58 @@ impl Engine {
         self.is_bearable(&self.column_norm(matrix)?, &self.column_norm(inverse)?, 1.0)
     }
 
+    /// The reciprocal of the condition number in the 1-norm. Like LAPACK, it estimates the inverse's
+    /// norm by Hager's method with Higham's last probe.
+    pub fn reciprocal_condition(&self, matrix: &Array) -> Result<Array> {
+        let (size, matrix) =
+            (square_size(matrix)?, self.convert(matrix, floating_type(&[matrix]))?);
+        let rows = self.cast(&Array::positions(&Shape::new([size])?)?, Double)?;
+        let even = Array::filled(Scalar::double(1.0 / size as f64), rows.shape().clone());
+        let [mut image, factors] = self.eliminated(&matrix, &even)?;
+        let mut estimate = self.column_norm(&image)?;
+        for _ in 1..MOST_ROUNDS {
+            let unit =
+                self.apply("eq", &[&rows, &self.steepest_column(&factors, &image, &rows)?])?;
+            image = self.substituted(&factors, &unit, false)?;
+            let next = self.column_norm(&image)?;
+            if !self.all(&self.apply("gt", &[&next, &estimate])?)? {
+                break;
+            }
+            estimate = next;
+        }
+        let steps = Array::number(size.max(2) as f64 - 1.0);
+        let zigzag = self.formula("rcond", &[&rows, &steps], |v| {
+            let size = v[0].re / v[1].re + 1.0;
+            (-size).unless((v[0].re * 0.5).is_whole(), size).into()
+        })?;
+        let last = self.column_norm(&self.substituted(&factors, &zigzag, false)?)?;
+        let last = self.with_number("rdivide", &last, 1.5 * size as f64)?;
+        let estimate =
+            self.keeping_nans(&self.apply("max", &[&estimate, &last])?, &[estimate, last])?;
+        let norm = self.column_norm(&matrix)?;
+        if !self.is_bearable(&norm, &estimate, 1.0)? {
+            return decline(Helper::Host, "for a singular matrix");
+        }
+        self.formula("rcond", &[&norm, &estimate], |v| (1.0 / v[0].re / v[1].re).into())
+    }
+
+    /// The first of the inverse's columns towards which the norm of an image grows fastest.
+    fn steepest_column(&self, factors: &Array, image: &Array, rows: &Array) -> Result<Array> {
+        let signs = self.merged(
+            &self.with_number("eq", image, 0.0)?,
+            &Array::number(1.0),
+            &self.apply("sign", &[image])?,
+        )?;
+        let slopes = self.apply("abs", &[&self.substituted(factors, &signs, true)?])?;
+        let steepest = self.extreme_or_nan(Extreme::Greatest, &slopes, &Along::All)?;
+        let chosen = self.merged(
+            &self.apply("eq", &[&slopes, &steepest])?,
+            rows,
+            &Array::number(f64::INFINITY),
+        )?;
+        self.extreme_or_nan(Extreme::Least, &chosen, &Along::All)
+    }
+
     /// Estimates the condition number in the 1-norm, by the first round of Hager's method.
     pub(super) fn is_regular(&self, matrix: &Array, factors: &Array) -> Result<bool> {
         let norm = self.column_norm(matrix)?;
@@ -42,17 +97,5 @@ impl Engine {
         let greatest =
             self.extreme_or_nan(Extreme::Greatest, &self.apply("abs", &[&row])?, &Along::All)?;
         self.is_bearable(&norm, &greatest, 1.0)
-    }
-
-    fn substituted(&self, factors: &Array, column: &Array, adjoint: bool) -> Result<Array> {
-        let (dtype, size) = (factors.dtype(), column.count());
-        let result = self.own_copy(&self.convert(column, dtype)?)?;
-        let task = Task::Substitute {
-            size,
-            factors: self.buffer(factors)?,
-            column: self.buffer(&result)?,
-            adjoint,
-        };
-        self.device.algebra(&Algebra { dtype, task }).map(|_| result)
     }
 }

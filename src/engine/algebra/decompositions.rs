@@ -39,7 +39,12 @@ impl Engine {
         }
     }
 
-    fn decompose(&self, method: Method, matrix: &Array, results: &[Array]) -> Result<bool> {
+    pub(super) fn decompose(
+        &self,
+        method: Method,
+        matrix: &Array,
+        results: &[Array],
+    ) -> Result<bool> {
         let ([rows, columns], results) =
             (extents(matrix), results.iter().map(|result| self.buffer(result)));
         let job = Decomposition {

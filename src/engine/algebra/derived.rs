@@ -5,11 +5,6 @@ use crate::error::{Helper, Result, decline};
 use crate::types::Dialect;
 
 impl Engine {
-    /// The reciprocal of the condition number in the 1-norm.
-    pub fn reciprocal_condition(&self, matrix: &Array) -> Result<Array> {
-        self.condition_given(matrix, &self.inverse(matrix)?)
-    }
-
     fn condition_given(&self, matrix: &Array, inverse: &Array) -> Result<Array> {
         let norms = [&self.column_norm(matrix)?, &self.column_norm(inverse)?];
         self.formula("rcond", &norms, |v| (1.0 / v[0].re / v[1].re).into())

@@ -3,6 +3,7 @@
 mod condition;
 mod decompositions;
 mod derived;
+mod elimination;
 mod exponential;
 mod in_registers;
 mod matrices;
@@ -118,23 +119,6 @@ impl Engine {
             false => self.is_regular(&matrix, &factors)?,
         };
         if is_regular { Ok(solution) } else { decline(Helper::Host, "for a singular matrix") }
-    }
-
-    /// The solution, in the matrix's type, and its factors. The matrix may be singular.
-    fn eliminated(&self, matrix: &Array, sides: &Array) -> Result<[Array; 2]> {
-        let dtype = matrix.dtype();
-        let [solution, factors] =
-            [self.own_copy(&self.convert(sides, dtype)?)?, self.own_copy(matrix)?];
-        if solution.count() > 0 {
-            let task = Task::Solve {
-                size: sides.shape().extent(0),
-                count: sides.shape().extent(1),
-                matrix: self.buffer(&factors)?,
-                sides: self.buffer(&solution)?,
-            };
-            self.device.algebra(&Algebra { dtype, task })?;
-        }
-        Ok([solution, factors])
     }
 
     fn identity_like(&self, matrix: &Array) -> Result<Array> {

@@ -132,21 +132,4 @@ impl Engine {
         let ahead = self.part(&self.signal(&power, &[0], true)?, 0, 0..lags)?;
         self.concatenate(&[self.flip(&self.part(&ahead, 0, 1..lags)?, 0)?, ahead], 0, false)
     }
-
-    /// The signal whose real part is this one, and which has no negative frequencies.
-    pub fn analytic(&self, signal: &Array, dimension: usize) -> Result<Array> {
-        let (spectrum, length) =
-            (self.fourier(signal, &[dimension], false)?, signal.shape().extent(dimension));
-        let operands = [
-            &spectrum,
-            &Array::coordinates(signal.shape(), dimension)?,
-            &crate::engine::programs::word(length),
-        ];
-        let half = self.formula("hilbert", &operands, |v| {
-            let twice = v[1].re + v[1].re;
-            let doubled = (v[0] + v[0]).unless(twice.gt(v[2].re), v[0].re.literal(0.0).into());
-            doubled.unless(twice.eq(0.0) | twice.eq(v[2].re), v[0])
-        })?;
-        self.fourier(&half, &[dimension], true)
-    }
 }

@@ -22,6 +22,10 @@ fn zero(builder: &Builder, dtype: DType) -> Local<'_> {
     Local::new(Num::constant(builder, Scalar::zero(dtype)))
 }
 
+/// With so many rows and so few taps, filtering the rows where they lie is faster than turning them.
+const FEWEST_ROWS: usize = 32;
+const MOST_TAPS_ACROSS: usize = 16;
+
 impl Engine {
     fn same_floating_type<const N: usize>(
         &self,
@@ -68,6 +72,18 @@ impl Engine {
             }
             self.apply("rdivide", &[&column, &self.cast(&Array::scalar(first), dtype.class)?])
         };
+        let is_of_rows =
+            dimension == 1 && signal.shape().rank() == 2 && signal.shape().extent(0) >= FEWEST_ROWS;
+        if is_of_rows && below.count() == 1 && state.is_none() && taps <= MOST_TAPS_ACROSS {
+            let taps = self.row(&normalised(above)?)?;
+            return Ok(vec![self.convolution_part(
+                signal,
+                &taps,
+                [0, 0],
+                signal.shape(),
+                false,
+            )?]);
+        }
         let others = (0..signal.shape().rank().max(dimension)).filter(|&d| d != dimension);
         let order: Vec<usize> = [dimension].into_iter().chain(others).collect();
         let turned = self.permute(signal, &order)?;

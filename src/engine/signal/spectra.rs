@@ -3,6 +3,7 @@
 
 use super::fourier::leading;
 use crate::backend::{Fourier, Stage};
+use crate::engine::programs::word;
 use crate::engine::reduce::operators::stage;
 use crate::engine::{Array, Engine};
 use crate::error::Result;
@@ -85,6 +86,25 @@ impl Engine {
         };
         signal.mark_narrowed();
         Ok(signal)
+    }
+
+    /// The signal whose real part is this one, and which has no negative frequencies. Its imaginary
+    /// part takes two real transforms, along a dimension that is longer than 1.
+    pub fn analytic(&self, signal: &Array, dimension: usize) -> Result<Array> {
+        let (shape, along) = (signal.shape(), Dimensions::long_in(signal.shape(), [dimension]));
+        let half = self.half_spectrum(signal, along)?;
+        let operands =
+            [&half, &Array::coordinates(half.shape(), dimension)?, &word(shape.extent(dimension))];
+        let turned = self.formula("hilbert", &operands, |v| {
+            let twice = v[1].re + v[1].re;
+            let mirrors_itself = twice.eq(0.0) | twice.eq(v[2].re);
+            Num::complex(v[0].imag(), -v[0].re).unless(mirrors_itself, (v[0].re * 0.0).into())
+        })?;
+        let quadrature = self.real_signal(&turned, along, shape, false)?;
+        // A NaN reaches both parts of its whole line, as on the host.
+        self.formula("hilbert", &[signal, &quadrature], |v| {
+            Num::complex(v[0].re + v[1].re * 0.0, v[1].re)
+        })
     }
 
     /// How many of some dimensions one real transform takes. For a first length with a large prime factor,

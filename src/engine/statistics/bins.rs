@@ -78,7 +78,7 @@ fn counting<'b>(closed: &Closed, v: &[Num<'b>], tables: &[Table]) -> Vec<Num<'b>
 }
 
 /// As an operand, in the narrowest class that is quick to search with.
-fn length_of(table: &Array) -> Array {
+pub(super) fn length_of(table: &Array) -> Array {
     Array::scalar(Scalar::from_integer(index_class(table.count() + 1), table.count() as i128))
 }
 
@@ -128,14 +128,6 @@ impl Engine {
         Ok(places?.swap_remove(0))
     }
 
-    /// It waits for the device, so it comes after the work that relies on it.
-    fn require_rising(&self, edges: &Array) -> Result<()> {
-        if !self.is_ordered(edges, "le")? {
-            fail!(Argument, "the edges must be in rising order, with no NaN.");
-        }
-        Ok(())
-    }
-
     /// How many values of each line fall in each bin, and perhaps what [`Engine::bins`] gives.
     pub fn histogram(
         &self,
@@ -179,10 +171,10 @@ impl Engine {
         let operands = [&values, &length_of(&edges)];
         self.run_program("histogram", &operands, &[&edges, &totals], &closed, counting)?;
         let counts = self.own_copy(&self.cast(&self.part(&totals, 1, 1..count + 1)?, Double)?)?;
-        self.require_rising(&edges).and_then(|()| lines.restored(self, &counts))
+        lines.restored(self, &counts)
     }
 
-    /// The bin of each value, from 1, or 0 if it has none.
+    /// The bin of each value, from 1, or 0 if it has none. Edges that do not rise give nonsense, safely.
     pub fn bins(&self, values: &Array, edges: &Array, closed: Closed) -> Result<Array> {
         let [values, edges] = self.comparable(values, edges)?;
         let class =
@@ -194,7 +186,7 @@ impl Engine {
             &(closed, class),
             |(closed, class), v, tables| vec![binning(closed, v, tables)[0].to(*class)],
         );
-        self.require_rising(&edges).and_then(|()| Ok(bins?.swap_remove(0)))
+        Ok(bins?.swap_remove(0))
     }
 
     /// How often each of `count` bins comes in each line.

@@ -178,10 +178,9 @@ impl Engine {
                     repeat_for(width.min(lines.length()), array.count()),
                 );
                 let operands = [&starts, &stride, &places, &before, &after, &length];
-                let (sorted, most_sorted) = match self.gpu {
-                    Some(_) => (width, WIDEST_WALKED),
-                    None => (width.min(lines.length()), MOST_SORTED_ON_CPU),
-                };
+                let sorted = width.min(lines.length());
+                let most_sorted =
+                    if self.gpu.is_some() { WIDEST_WALKED } else { MOST_SORTED_ON_CPU };
                 let results = match statistic {
                     Statistic::Median if sorted <= most_sorted => self.run_program(
                         "movmedian",

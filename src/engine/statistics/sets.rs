@@ -1,6 +1,6 @@
 //! Distinct values, membership, and the order of rows.
 
-use super::count_up_to;
+use super::bins::{count_up_to, length_of};
 use crate::engine::programs::word;
 use crate::engine::{Array, Engine, Nans, Output, Reduction};
 use crate::error::Result;
@@ -9,6 +9,8 @@ use crate::types::Class::{Double, Uint64};
 
 /// With so many keys, one more sort that proves useless costs little.
 const MANY_KEYS: usize = 8;
+/// Comparing with so many members costs less than a search among them.
+const MOST_COMPARED: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 pub struct Uniqueness {
@@ -36,8 +38,8 @@ impl Engine {
     /// The rows of a real matrix in order, and the positions that they had. Each key is a column,
     /// and whether it descends.
     pub fn sorted_rows(&self, matrix: &Array, keys: &[(usize, bool)]) -> Result<[Array; 2]> {
-        // A first key with no ties settles the order.
-        if self.may_look_ahead() && keys.len() >= MANY_KEYS {
+        // A first key with no ties settles the order. That is worth a GPU's wait, but not a plan's guard.
+        if !self.device.is_recording() && keys.len() >= MANY_KEYS {
             let (column, descending) = keys[0];
             let first = self.part(matrix, 1, column..column + 1)?;
             let [sorted, order] = self.sorted_with_positions(&first, descending)?;
@@ -135,13 +137,23 @@ impl Engine {
         index: Option<Uniqueness>,
     ) -> Result<Vec<Array>> {
         let [values, set] = self.comparable(values, set)?;
+        if index.is_none() && (1..=MOST_COMPARED).contains(&set.count()) && self.may_look_ahead() {
+            let mut matches = self
+                .elements(&set)?
+                .into_iter()
+                .map(|member| self.apply("eq", &[&values, &Array::scalar(member)]));
+            let first = matches.next().expect("it has a member")?;
+            return Ok(vec![
+                matches.try_fold(first, |any, next| self.apply("or", &[&any, &next?]))?,
+            ]);
+        }
         let mut tables = self.sort(&self.column(&set)?, 0, false, index.is_some())?;
         tables.truncate(1 + usize::from(index.is_some()));
         let (tables, takes_last) =
             (tables.iter().collect::<Vec<_>>(), index.is_some_and(|how| how.takes_last));
         self.run_program(
             "ismember",
-            &[&values, &word(set.count())],
+            &[&values, &length_of(&set)],
             &tables,
             &takes_last,
             |&takes_last, v, tables| {

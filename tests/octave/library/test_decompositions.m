@@ -26,6 +26,18 @@ function test_values_follow_the_host()
     near(expm(warpArray([1, 1e5; 0, -1])) ./ [1, 1e5; 1, 1], [e, sinh(1); 0, 1 / e], 1e-14);
 end
 
+function test_conditions_are_the_hosts_estimates()
+    for n = [1, 2, 3, 9, 20, 31]
+        A = randn(n);
+        for M = {A, A + 1i * randn(n), triu(A) + 3 * eye(n), tril(A) + 3 * eye(n), A * A', single(A + 9 * eye(n))}
+            near(rcond(warpArray(M{1})), rcond(M{1}), sqrt(eps(class(M{1}))) * rcond(M{1}));
+        end
+    end
+    for M = {[1, 2; 2, 4], [1, NaN; 1, 2], hilb(14)}
+        raises('unsupported', @() rcond(warpArray(M{1})), 'singular');
+    end
+end
+
 function test_exponentials_of_every_size()
     [Q, ~] = qr(randn(6));
     rates = [-1, -0.3, 0, 0.2, 0.7, 1];

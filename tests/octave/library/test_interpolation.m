@@ -98,6 +98,9 @@ function test_convolutions()
     same([r; lags], [0, 1, 2, 3, 0; -2:2]);
     near(xcorr(warpArray(a), 2, 'coeff')(3), 1, 1e-14);
     near(hilbert(warpArray(cos(2 * pi * (0:8) / 9))), exp(2i * pi * (0:8) / 9), 1e-14);
+    z = gather(hilbert(warpArray([1, NaN, -1, 0; 1, 0, -1, 0]), [], 2));
+    assert(isnan([real(z(1, :)), imag(z(1, :))]));
+    near(z(2, :), [1, 1i, -1, -1i], 1e-15);
 end
 
 function test_singles_and_nans_among_the_queries()

@@ -136,6 +136,15 @@ function test_sets()
     same(sortrows(warpArray([1, 2; 3, 1; 1, 5]), 'descend'), [3, 1; 1, 5; 1, 2]);
 end
 
+function test_members_of_small_and_large_sets()
+    [x, members] = deal([NaN, -0, Inf, 0.5, 1:30], [NaN, 0, Inf, 2:2:50]);
+    for count = [1, 2, 24, 25]
+        set = members(1:count);
+        same(ismember(warpArray(x), set), any(x == set', 1));
+        same(ismember(warpArray(uint8(x)), set + 0.5), false(size(x)));
+    end
+end
+
 function test_rows_with_many_keys()
     firsts = {[3; 1; 4; 2], [3; 1; 3; 2], [NaN; 1; NaN; 2]};
     values = cellfun(@(first) [first, repmat((4:-1:1)', 1, 8)], firsts, 'UniformOutput', false);
@@ -158,6 +167,18 @@ function test_histograms()
     same(discretize(G, 0:2:6, [10, 20, 30], 'IncludedEdge', 'right'), [10, 10, 10, 10, 30, NaN, NaN, 20]);
     raises('argument', @() histcounts(G, [2, 1]), 'rising');
     raises('argument', @() histcounts(G, 3, 'BinRule', 1), '''BinRule''');
+end
+
+function test_edges_must_rise_wherever_they_are()
+    G = warpArray([0, 1, 2, 2, 6]);
+    falling = {[1, 3, 2], 3:-1:1, [1, NaN, 3], warpArray([1, 3, 2]), [1:5000, 0], intmax('int64') - [0, 1]};
+    for edges = falling
+        raises('argument', @() histcounts(cast(G, class(gather(edges{1}))), 'BinEdges', edges{1}), 'rising');
+        raises('argument', @() discretize(cast(G, class(gather(edges{1}))), edges{1}), 'rising');
+    end
+    raises('unsupported', @() histc(G, [1, 3, 2]), 'rising');
+    raises('unsupported', @() lookup(3:-1:1, G), 'rise');
+    assert(growth('DownloadedBytes', @() histc(G, 0:2:6)), 0);
 end
 
 function test_modes_of_bytes()

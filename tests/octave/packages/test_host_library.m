@@ -67,3 +67,11 @@ function test_a_search_that_needs_a_real_sign_ends()
     unloading = onCleanup(@() pkg('unload', 'statistics'));
     like_host_by_any_means({'y = evfit(x)'}, {[2 + 1.6i, 3 + 1.1i]}, 1e6);
 end
+
+function test_distributions_outside_their_support()
+    warning('off', 'Octave:shadowed-function', 'local');
+    pkg('load', 'statistics');
+    unloading = onCleanup(@() pkg('unload', 'statistics'));
+    like_host_by_any_means({'y = gevpdf(x, 0.5, 1, 0)', 'y = cdf("gev", x, 0.5, 1, 0)', 'y = gevinv(x, 0.5, 1, 0)', ...
+                            'y = gevlike([0.5, 1, 0], x)', 'y = raylinv(x, 2)'}, {[-5; -1; 0.3; 2]}, 4);
+end

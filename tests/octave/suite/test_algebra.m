@@ -108,3 +108,17 @@ function test_factorisations_of_several_blocks()
     end
     near(warpArray(ones(2, 9000)) * (1:9000)', [1; 1] * 9000 * 9001 / 2, 0);
 end
+
+function test_many_right_sides()
+    inverse = warpmex.accelerate(@(A) inv(A));
+    for turn = 1:3
+        A = randn(257);
+        near(A * gather(inverse(warpArray(A))), full(eye(257)), 1e-9);
+    end
+    [A, B] = deal(single(1i * flipud(40 * eye(256) + randn(256))), randn(256, 259));
+    near(warpArray(A) \ B, A \ B, 1e-5);
+    for spoilt = [0, NaN]
+        A(:, 9) = spoilt;
+        raises('unsupported', @() inv(warpArray(A)), 'singular');
+    end
+end

@@ -19,6 +19,33 @@ function test_convolution_in_tiles()
     near(filter(taps, 1, warpArray(x), [], 2), filter(taps, 1, x, [], 2), 0);
 end
 
+function test_few_taps_on_a_large_matrix()
+    x = whole(515, 263);
+    x([1, 70000, end]) = [NaN, Inf, -Inf];
+    for taps = {[1, 0, 2; 0, 3, 0; 4, 5, 6], [1, 2; Inf, 3; 4, 5; 0, 1], single(whole(5, 5)), 1:9}
+        for shape = {'full', 'same', 'valid'}
+            same(conv2(warpArray(x), taps{1}, shape{1}), conv2(x, taps{1}, shape{1}));
+        end
+    end
+    same(filter([2, 0, 1], 1, warpArray(x)) + 0, filter([2, 0, 1], 1, x) + 0);
+    % A smaller matrix takes the other kernel, whose bits are the same.
+    [x, taps] = deal(warpArray(randn(515, 263)), randn(3));
+    same(conv2(x, taps)(1:99, 1:99), gather(conv2(x(1:99, 1:99), taps)(1:99, 1:99)));
+end
+
+function test_filters_of_rows_and_of_short_columns()
+    for shape = {[32, 21], [31, 21], [8, 700], [9, 70], [3, 5]}
+        x = whole(shape{1});
+        x(7) = NaN;
+        for taps = {[1, 0, Inf], 1:16, 1:17}
+            for d = 1:2
+                same(filter(taps{1}, 2, warpArray(x), [], d) + 0, filter(taps{1}, 2, x, [], d) + 0);
+            end
+            same(conv2(warpArray(x), taps{1}', 'same'), conv2(x, taps{1}', 'same'));
+        end
+    end
+end
+
 function test_nan_and_inf_spread_as_on_the_host()
     x = 1 + rand(40, 9);
     x([45, 200]) = [NaN, Inf];

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::footprint::MAX_OPERATIONS;
 use super::patch::{CHOOSING, Patch};
 use super::tape::{Function, Place, Tape, Term};
-use super::{Array, Pending, Recipe, State, named, waiting};
+use super::{Array, Pending, Recipe, State, named, storing, waiting};
 use crate::backend::{Buffer, Device, Input, Port, Stage, Stream, Table};
 use crate::error::Result;
 use crate::types::{Class, Layout, Scalar, Shape};
@@ -355,6 +355,9 @@ pub fn fuse(device: &Arc<Device>, arrays: &[Array]) -> Result<Stream> {
         return Ok(fused.into_stream());
     }
     drop(fused);
-    super::evaluate(device, &named::dear_under(arrays))?;
+    // With no companions, since one might need the very fold that is being fused.
+    if let dear @ [_, ..] = &named::dear_under(arrays)[..] {
+        storing::store_together(device, dear)?;
+    }
     Fused::new(device, arrays, Use::First).map(Fused::into_stream)
 }

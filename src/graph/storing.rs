@@ -83,7 +83,7 @@ fn spent_buffer(array: &Array, stream: &Stream) -> Option<Buffer> {
 }
 
 /// Stores non-empty arrays of one count, with one kernel.
-fn store_together(device: &Arc<Device>, arrays: &[Array]) -> Result<()> {
+pub(super) fn store_together(device: &Arc<Device>, arrays: &[Array]) -> Result<()> {
     if waiting::store_in_chain(device, arrays)? {
         return Ok(());
     }

@@ -36,6 +36,11 @@ function test_a_held_stencil_is_stored_before_it_is_reduced()
     same(sum(p(:) .* held(:)), sum(x(:) .* reshape(stencil(x), [], 1)));
     assert(growth('Launches', @() held), 0);
     same(held, stencil(x));
+    held = stencil(p);
+    sizes = sum(abs(held), 2);
+    shares = p + held ./ sizes;
+    assert(growth('AllocatedBytes', @() sizes) < 1.5 * sizeof(x));
+    same(shares, x + stencil(x) ./ sum(stencil(x), 2));
     assert(growth('AllocatedBytes', @() sum(p .* stencil(p))) < sizeof(x) / 2);
 end
 

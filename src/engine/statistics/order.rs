@@ -6,7 +6,7 @@ use crate::engine::programs::{Lines, word};
 use crate::engine::{Along, Array, Engine, Kept, Nans, Output, Reduction};
 use crate::error::Result;
 use crate::ops::compare::Extreme;
-use crate::types::Class::{Double, Int16, Uint16, Uint32, Uint64};
+use crate::types::Class::{Double, Int16, Logical, Uint16, Uint32, Uint64};
 use crate::types::{Scalar, Shape};
 
 /// In one line of at least this length, a sample finds a few ranks faster than a sort does.
@@ -126,6 +126,14 @@ impl Engine {
 
     /// The values of two arrays of ranks, from 0. Each second rank is the first, or the one after it.
     fn neighbours(&self, lines: &Lines, ranks: [Array; 2]) -> Result<[Array; 2]> {
+        if self.gpu.is_none() && lines.array.dtype().class == Logical {
+            // The false values come first, so a count spares the CPU its sort.
+            let trues = self.total(Reduction::Sum, &lines.array, &1.into())?;
+            let first_true =
+                self.apply("minus", &[&Array::number(lines.length() as f64), &trues])?;
+            let [low, high] = ranks.map(|rank| self.apply("ge", &[&rank, &first_true]));
+            return Ok([low?, high?]);
+        }
         let count = ranks[0].count();
         if is_one_long_line(lines) && count <= MOST_SAMPLED_RANKS && !self.device.is_recording() {
             let line = self.column(&lines.array)?;

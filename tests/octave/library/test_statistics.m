@@ -181,6 +181,11 @@ function test_edges_must_rise_wherever_they_are()
     assert(growth('DownloadedBytes', @() histc(G, 0:2:6)), 0);
 end
 
+function test_medians_of_logical_arrays()
+    values = {logical([1, 0, 0; 1, 1, 0]), rand(5, 4, 3) > 0.5, rand(1, 9) > 0.5};
+    close_to_host({'y = median(x)', 'y = median(x, 2)', 'y = median(x(:))', 'y = median(x, 3)'}, values, 0);
+end
+
 function test_modes_of_bytes()
     close_to_host({'[y{1:2}] = mode(x)', '[y{1:2}] = mode(x'', 2)', '[y{1:2}] = mode(x(:))'}, ...
                   {uint8(255 * rand(300, 3)), int8(200 * randn(256, 2)), -int8(128 * ones(256, 2))}, 0);

@@ -8,6 +8,8 @@ use super::{Call, Function, MANY, Replies, Reply};
 use crate::engine::{Along, Array, Nans, Output, Reduction};
 use crate::error::{Result, fail};
 use crate::ops::compare::Extreme;
+use crate::types::Class::Double;
+use crate::types::Shape;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     entry!("median", 1..=3, "Middle value.\nM = MEDIAN(A, DIMS, NANFLAG)", "median(warpArray([3, NaN, 1, 2]), 'omitnan')", |call| {
@@ -18,9 +20,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let (array, along) = (call.real_data(0)?, call.along_or_default(1)?);
         all(call.engine()?.mode(&array, &along)?)
     }).outputs(2).or_fallback(),
-    entry!("quantile", 2..=4, "Quantiles, with NaN left out.\nQ = QUANTILE(A, P, DIMS), for probabilities P. In Octave, METHOD from 5 to 9 may follow.",
+    entry!("quantile", 1..=4, "Quantiles, with NaN left out.\nQ = QUANTILE(A, P, DIMS), for probabilities P. In Octave, METHOD from 5 to 9 may follow.",
         "quantile(warpArray(1:10), [0.25, 0.5])", |call| quantiles(call, 1.0)).or_fallback(),
-    entry!("prctile", 2..=3, "Percentiles, with NaN left out.\nQ = PRCTILE(A, PERCENTAGES, DIMS)", "prctile(warpArray(1:10), 90)", |call| quantiles(call, 100.0)).or_fallback(),
+    entry!("prctile", 1..=3, "Percentiles, with NaN left out.\nQ = PRCTILE(A, PERCENTAGES, DIMS)", "prctile(warpArray(1:10), 90)", |call| quantiles(call, 100.0)).or_fallback(),
     entry!("mink", 2..=3, "The K least values, in order. NaN comes last.\n[B, I] = MINK(A, K, DIM)", "[b, i] = mink(warpArray([5, 1, 4]), 2)",
         |call| few(call, Extreme::Least)).outputs(2).or_hosts_code(),
     entry!("maxk", 2..=3, "The K greatest values, in order. NaN comes last.\n[B, I] = MAXK(A, K, DIM)", "[b, i] = maxk(warpArray([5, 1, 4]), 2)",
@@ -51,10 +53,22 @@ fn bounds(call: &mut Call) -> Result<[Array; 2]> {
     extremes(call, &array, &options.along, options.nans)
 }
 
+/// Octave takes the ends and the quartiles where none are given.
+fn probabilities(call: &mut Call, whole: f64) -> Result<Array> {
+    if !call.is_octave()? {
+        call.expect(2..=MANY)?;
+    } else if !call.has(1) || call.shape(1)?.count() == 0 {
+        let engine = call.engine()?;
+        let quarters = engine.cast(&Array::positions(&Shape::new([1, 5])?)?, Double)?;
+        return engine.with_number("times", &quarters, whole / 4.0);
+    }
+    call.vector(1, Call::real_floats)
+}
+
 fn quantiles(call: &mut Call, whole: f64) -> Replies {
     const OFFSETS: [f64; 5] = [0.5, 0.0, 1.0, 1.0 / 3.0, 0.375];
     let (array, given, along) =
-        (call.real_data(0)?, call.vector(1, Call::real_floats)?, call.along_or_default(2)?);
+        (call.real_data(0)?, probabilities(call, whole)?, call.along_or_default(2)?);
     let Some(&offset) = OFFSETS.get((call.integer_or(3, "the method", 5)? - 5) as usize) else {
         fail!(Argument, "the method must be from 5 to 9.")
     };
@@ -86,7 +100,7 @@ fn few(call: &mut Call, end: Extreme) -> Replies {
     let (dimension, engine) = (call.dimension_of(2, &array)?, call.engine()?);
     if array.count() == 0 {
         let kept = engine.part(&array, dimension, 0..count.min(array.shape().extent(dimension)))?;
-        let indices = engine.cast(&kept, crate::types::Class::Double);
+        let indices = engine.cast(&kept, Double);
         return Ok([device(Ok(kept))?, device(indices)?].into_iter().flatten().collect());
     }
     Ok(engine.extreme_values(&array, dimension, end, count)?.map(Reply::reduced).into())

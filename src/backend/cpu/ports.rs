@@ -157,12 +157,19 @@ pub unsafe fn write(outputs: &[Port], positions: Positions, mask: &Mask, values:
             Some(first) => unsafe {
                 base.add(first * bytes).copy_from(column, positions.count() * bytes)
             },
-            None => with_word!(bytes, W => positions.walk(&port.layout, |lane, index| {
-                if flags[lane] != 0 {
-                    // SAFETY: promised by the caller.
-                    unsafe { base.cast::<W>().add(index * port.width + part).write(column.cast::<W>().add(lane).read()) };
+            None => with_word!(bytes, W => {
+                // SAFETY: promised by the caller.
+                let copy = move |lane: usize, index: usize| unsafe {
+                    base.cast::<W>().add(index).write(column.cast::<W>().add(lane).read());
+                };
+                if all && port.width == 1 {
+                    positions.walk(&port.layout, copy);
+                } else {
+                    positions.walk(&port.layout, |lane, index| if flags[lane] != 0 {
+                        copy(lane, index * port.width + part);
+                    });
                 }
-            })),
+            }),
         }
     }
 }

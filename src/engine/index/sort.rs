@@ -131,6 +131,27 @@ impl Engine {
         self.is_ordered(column, if descending { "ge" } else { "le" })
     }
 
+    /// The same values in a class of fewer bytes, if one holds them all. Each byte is a pass.
+    fn in_fewer_bytes(&self, array: &Array) -> Result<Option<Array>> {
+        check_count(array)?;
+        self.buffer(array)?;
+        let own = array.dtype().class;
+        let first = self.part(&self.column(array)?, 0, 0..LONGEST_SORTED)?;
+        let fits = |values: &Array, class: Class| {
+            let back = self.cast(&self.cast(values, class)?, own)?;
+            let signs = [self.apply("signbit", &[values])?, self.apply("signbit", &[&back])?];
+            let same =
+                [self.apply("eq", &[values, &back])?, self.apply("eq", &[&signs[0], &signs[1]])?];
+            self.all(&self.apply("and", &[&same[0], &same[1]])?)
+        };
+        for class in [Class::Int16, Class::Int32] {
+            if class.bytes() < own.bytes() && fits(&first, class)? && fits(array, class)? {
+                return self.cast(array, class).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
     /// The columns in order, and perhaps the rows from 0 that their elements had.
     fn sort_by_radix(
         &self,
@@ -142,6 +163,13 @@ impl Engine {
         if length == array.count() && self.may_look_ahead() && self.is_sorted(array, descending)? {
             let rows = wants_rows.then(|| Array::positions(array.shape())).transpose()?;
             return Ok([array.clone()].into_iter().chain(rows).collect());
+        }
+        if self.may_look_ahead()
+            && let Some(narrow) = self.in_fewer_bytes(array)?
+        {
+            let mut sorted = self.sort_by_radix(&narrow, descending, wants_rows)?;
+            sorted[0] = self.cast(&sorted[0], array.dtype().class)?;
+            return Ok(sorted);
         }
         let tags = if wants_rows || length < array.count() { Tags::Positions } else { Tags::None };
         let mut sorted = self.radix_sort(array, tags, bytes, descending)?;

@@ -72,6 +72,15 @@ function test_long_sorts()
     same(isna(gather(sort(warpArray(x)))), isna(sort(x)));
 end
 
+function test_long_sorts_of_whole_numbers_with_a_late_exception()
+    for last = [7, -32768, 32768, -2^31, 2^31, 0.5, -0, NaN, -Inf]
+        x = [randi([-9, 9], 9001, 1); last];
+        like_host({'y = sort(x)', '[~, y] = sort(x, ''descend'')', 'y = sort(reshape(x, [], 2))'}, ...
+                  {x, single(x), int64(x), uint32(x)});
+        same(1 ./ sort(warpArray(x)), 1 ./ sort(x));
+    end
+end
+
 function test_inverse_roots()
     x = single([2.^(-45:0.37:45), 0, Inf, NaN, 4, 0.25]);
     for count = [1, 530]

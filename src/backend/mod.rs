@@ -168,6 +168,11 @@ pub trait Backend: Send + Sync {
         usize::MAX
     }
 
+    /// The most elements to which a small pending operand may expand, and still be computed for each.
+    fn longest_expansion(&self, _count: usize) -> usize {
+        usize::MAX
+    }
+
     /// Compiles and plans a step without running it.
     fn explain(&self, step: &Step) -> Result<Explanation>;
 

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::footprint::MAX_OPERATIONS;
 use super::patch::{CHOOSING, Patch};
 use super::tape::{Function, Place, Tape, Term};
-use super::{Array, Pending, Recipe, State, named, storing, waiting};
+use super::{Array, Operands, Pending, Recipe, State, named, storing, waiting};
 use crate::backend::{Buffer, Device, Input, Port, Stage, Stream, Table};
 use crate::error::Result;
 use crate::types::{Class, Layout, Scalar, Shape};
@@ -127,8 +127,9 @@ impl Fuser<'_> {
         let used_before = array.0.was_fused.load(Relaxed);
         // Only shared arrays are marked, so the mark holds for all that is under them alone.
         let repeated = used_before || (how == Use::Repeat && array.references() == 1);
-        let repeats =
-            (used_before && how == Use::First) || layout.count() > array.count() + MAX_RECOMPUTED;
+        let longest = self.device.backend().longest_expansion(array.count());
+        let repeats = (used_before && how == Use::First)
+            || layout.count() > longest.min(array.count() + MAX_RECOMPUTED);
         let wasteful = (repeats && self.promises.is_none()) || self.names.len() > MAX_FUSED;
         if wasteful && !pending.free && how != Use::Target {
             return Ok(None);
@@ -351,13 +352,13 @@ impl Fused {
 /// A stream, as yet without outputs, whose items are the elements of some non-empty arrays of one count.
 pub fn fuse(device: &Arc<Device>, arrays: &[Array]) -> Result<Stream> {
     let fused = Fused::new(device, arrays, Use::First)?;
-    if fused.stream.stages[0].tables.len() < named::DEAR_READS {
+    let reads_much = fused.stream.stages[0].tables.len() >= named::DEAR_READS;
+    let dear = if reads_much { named::dear_under(arrays) } else { Operands::new() };
+    if dear.is_empty() {
         return Ok(fused.into_stream());
     }
     drop(fused);
     // With no companions, since one might need the very fold that is being fused.
-    if let dear @ [_, ..] = &named::dear_under(arrays)[..] {
-        storing::store_together(device, dear)?;
-    }
+    storing::store_together(device, &dear)?;
     Fused::new(device, arrays, Use::First).map(Fused::into_stream)
 }

@@ -88,8 +88,9 @@ pub(super) fn dear_under(arrays: &[Array]) -> Operands {
         };
         region::members(std::slice::from_ref(array)).iter().filter(is_read).count() >= DEAR_READS
     };
-    let held = region::members(arrays).into_iter().filter(region::Member::is_wanted_later);
-    held.map(|member| member.array)
+    let inside = region::members(arrays).into_iter().filter(region::Member::is_inside);
+    inside
+        .map(|member| member.array)
         .filter(|array| array.count() == arrays[0].count() && is_named(array) && is_dear(array))
         .collect()
 }

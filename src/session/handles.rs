@@ -79,7 +79,7 @@ impl Handles {
 
     /// Gives a live handle another value.
     pub fn replace(&mut self, handle: Handle, array: Array) {
-        self.arrays.entry(handle).and_modify(|held| *held = array);
+        self.arrays.entry(handle).and_modify(|held| std::mem::replace(held, array).forget_name());
     }
 
     fn missing(&self, handle: Handle, what: &str, if_saved: &str) -> Error {

@@ -209,6 +209,11 @@ impl Backend for Cpu {
         1 << 14
     }
 
+    /// Nor can it hide what it computes again, and one more small step costs it little.
+    fn longest_expansion(&self, count: usize) -> usize {
+        count.saturating_mul(16).max(1 << 17)
+    }
+
     fn plan_pass(&self, span: Span, work: Work) -> Pass {
         if let Some((_, run)) = stream::contiguous::plan(span, work.primitive, work.keeps_order) {
             return Pass {

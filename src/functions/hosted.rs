@@ -23,16 +23,15 @@ const COMPILED: &str = "\
     graycomatrix hough_line imreconstruct intlut iptcheckconn medfilt1 remez rotate_scale sosfilt \
     svmpredict svmtrain sylvester upfirdn watershed";
 
-/// Their M code needs host arrays at some step. A user's own function of such a name is left alone.
+/// Their M code needs host arrays at some step, as for complex numbers that it later writes over.
+/// A user's own function of such a name is left alone.
 const NEEDING_THE_HOST: &str = "\
-    bilinear butter cheby1 cheby2 cmdscale delaunay delaunayn edge ellip entropyfilt fht fillmissing \
-    fspecial fwht griddata griddata3 griddatan ifht ifwht imattributes imextendedmax imextendedmin \
-    imfill imfindcircles imhmax imhmin imimposemin immaximas imregionalmax imregionalmin marcumq \
-    ordfilt2 ordfiltn otf2psf primitive qtdecomp randsample rangefilt sos2ss squareform ss2tf ss2zp \
-    stdfilt tf2sos tf2ss tf2zp ultrwin voronoin zp2ss zp2tf";
-
-/// Outside their support they compute complex numbers, and then write over them.
-const BRIEFLY_COMPLEX: &str = "gevcdf gevinv gevlike gevpdf raylinv";
+    bilinear butter cheby1 cheby2 cmdscale delaunay delaunayn edge ellip entropyfilt fht \
+    fillmissing fspecial fwht gevcdf gevinv gevlike gevpdf griddata griddata3 griddatan ifht ifwht \
+    imattributes imextendedmax imextendedmin imfill imfindcircles imhmax imhmin imimposemin \
+    immaximas imregionalmax imregionalmin marcumq ordfilt2 ordfiltn otf2psf primitive qtdecomp \
+    randsample rangefilt raylinv sos2ss squareform ss2tf ss2zp stdfilt tf2sos tf2ss tf2zp ultrwin \
+    voronoin zp2ss zp2tf";
 
 /// They switch on a value or on its class, which for an object silently matches nothing.
 const SWITCHING: &str = "\
@@ -112,7 +111,6 @@ pub(super) fn functions() -> impl Iterator<Item = Function> {
     entries(BY_FALLBACK, Place::Host, falling_back)
         .chain(entries(COMPILED, Place::Host, falling_back))
         .chain(entries(NEEDING_THE_HOST, Place::Host, falling_back).map(Function::or_hosts_code))
-        .chain(entries(BRIEFLY_COMPLEX, Place::Host, falling_back).map(Function::or_hosts_code))
         .chain(entries(SWITCHING, Place::HostForObjects, switching))
         .chain(entries(NARROWING, Place::HostForObjects, switching))
         .chain(entries(GATHERING, Place::Gathered, gathering))

@@ -1,6 +1,6 @@
 //! Direct convolution on the CPU. Each result adds its terms in the order that a GPU does.
 
-use std::ops::{AddAssign, Mul};
+use std::ops::{AddAssign, Mul, Range};
 
 use multiversion::multiversion;
 
@@ -28,6 +28,11 @@ pub fn run(job: &Tuned, watch: &Watch) -> Result<()> {
         Job::Convolution { class: Class::Single, .. } => run_as::<f32>(job, watch),
         _ => run_as::<f64>(job, watch),
     }
+}
+
+/// The taps that meet a signal of some length at one place of their full convolution.
+fn meeting(place: usize, length: usize, taps: usize) -> Range<usize> {
+    (place + 1).saturating_sub(length)..taps.min(place + 1)
 }
 
 /// Adds a column of taps to sums, the first of which is row `top` of the full convolution.
@@ -67,8 +72,9 @@ fn filter_short_columns<T: Real>(
             results.fill(T::default());
             let signal = &signal[first * rows..][..count * rows];
             for row in top..top + height {
-                let meeting = (row + 1).saturating_sub(rows)..taps.len().min(row + 1);
-                for k in meeting.filter(|&k| !skips_zeros || taps[k] != T::default()) {
+                for k in meeting(row, rows, taps.len())
+                    .filter(|&k| !skips_zeros || taps[k] != T::default())
+                {
                     let sums = results[row - top..].iter_mut().step_by(height);
                     sums.zip(signal[row - k..].iter().step_by(rows))
                         .for_each(|(sum, &value)| *sum += value * taps[k]);
@@ -95,9 +101,6 @@ fn run_as<T: Real>(job: &Tuned, watch: &Watch) -> Result<()> {
     let [signal, taps] = [0, 1].map(|k| elements::<T>(&job.inputs[k]));
     let (stretches, lines) = (result[0].div_ceil(STRETCH), result[1] * result[2]);
     let products = (result[0] * lines).saturating_mul(taps.len());
-    let meeting = |place: usize, length: usize, taps: usize| {
-        (place + 1).saturating_sub(length)..taps.min(place + 1)
-    };
     if rows.max(result[0]) <= SHORT && taps.len() == height && result[1..] == [columns, pages] {
         return filter_short_columns(
             job,

@@ -125,6 +125,15 @@ impl Vectors {
     }
 }
 
+/// The rounds that a slow fold loads at once, so that memory works while it combines.
+fn deep_rows(stream: &Stream, pass: Pass, load: &Load) -> usize {
+    let Action::Fold { combine, .. } = &stream.action else { return 1 };
+    let [vectors, elements, bytes] = DEEP_LOADS;
+    let at_once = (elements.min(bytes / load.read_bytes.max(1)).min(load.most_unrolled()))
+        .min(UNROLLED_WEIGHT / combine.program.weight.max(1));
+    power_of_two_within((at_once / pass.grain).min(vectors))
+}
+
 impl Arrangement {
     fn new(skeleton: Skeleton, read: Vectors, rows: usize, threads: usize, header: Header) -> Self {
         Self {
@@ -156,10 +165,10 @@ impl Arrangement {
                 let scan = matches!(stream.action, Action::Scan { .. });
                 let alone = if pass.span.inner > 1 {
                     Self::across(stream, *pass, scan, &load, wide)
-                } else if item_classes(stream).len() >= SLOW_ITEM_VALUES {
-                    Self::along(*pass, scan, &load, wide).deepened(stream, &load)
                 } else {
-                    Self::along(*pass, scan, &load, wide)
+                    let is_slow = item_classes(stream).len() >= SLOW_ITEM_VALUES;
+                    let least_rows = if is_slow { deep_rows(stream, *pass, &load) } else { 1 };
+                    Self::along(*pass, scan, least_rows, &load, wide)
                 };
                 if pass.teamed { alone.teamed(stream, *pass) } else { alone }
             }
@@ -173,7 +182,7 @@ impl Arrangement {
         let written = stream.outputs.iter().map(Port::record_bytes).fold(1, usize::max);
         let grain = power_of_two_within(first.grain.min(WORD_BYTES / written));
         let pass = stream.folding_pass().unwrap_or(Pass { grain, ..first });
-        let mut chosen = Self::along(pass, false, &load, wide);
+        let mut chosen = Self::along(pass, false, deep_rows(stream, pass, &load), &load, wide);
         if matches!(chosen.skeleton, Skeleton::Columns { .. }) {
             (chosen.skeleton, chosen.rows) =
                 (Skeleton::Along { scan: false, keeps_order: pass.keeps_order }, 1);
@@ -185,22 +194,7 @@ impl Arrangement {
         } else if pass.teamed {
             chosen = chosen.teamed(stream, pass);
         }
-        Self { tabulated: 0, ..chosen.deepened(stream, &load).completed(stream, &load) }
-    }
-
-    /// A large fold that loads several rounds at once, so that memory works while it combines.
-    fn deepened(self, stream: &Stream, load: &Load) -> Self {
-        let (Skeleton::Along { scan: false, keeps_order: false }, Action::Fold { combine, .. }) =
-            (&self.skeleton, &stream.action)
-        else {
-            return self;
-        };
-        let [vectors, elements, bytes] = DEEP_LOADS;
-        let at_once = (elements.min(bytes / load.read_bytes.max(1)).min(load.most_unrolled()))
-            .min(UNROLLED_WEIGHT / combine.program.weight.max(1));
-        let rows = (at_once / self.read.length).min(vectors).min(self.header.rounds as usize);
-        let is_large = stream.count >= SPECIALISED_ELEMENTS;
-        Self { rows: self.rows.max(power_of_two_within(if is_large { rows } else { 1 })), ..self }
+        Self { tabulated: 0, ..chosen.completed(stream, &load) }
     }
 
     fn completed(self, stream: &Stream, load: &Load) -> Self {
@@ -295,7 +289,7 @@ impl Arrangement {
         Self { streams, ..Self::new(skeleton, vectors(vector), rows, threads, header) }
     }
 
-    fn along(pass: Pass, scan: bool, load: &Load, wide: bool) -> Self {
+    fn along(pass: Pass, scan: bool, least_rows: usize, load: &Load, wide: bool) -> Self {
         let (span, vector, lanes, units) =
             (pass.span, pass.grain, lanes(pass), pass.folded().count());
         let read = Vectors::new(
@@ -325,7 +319,7 @@ impl Arrangement {
             return Self { header: Header { count: units as u64, ..header }, ..chosen };
         }
         let rows = if large && !pass.keeps_order {
-            load.rows_for(vector).min(power_of_two_within(rounds))
+            load.rows_for(vector).max(least_rows).min(power_of_two_within(rounds))
         } else {
             1
         };
@@ -339,7 +333,8 @@ impl Arrangement {
     }
 
     fn sweep(pass: Pass, load: &Load, wide: bool) -> Self {
-        let (alone, rounds) = (Self::along(pass, true, load, wide), pass.run / BLOCK / pass.grain);
+        let (alone, rounds) =
+            (Self::along(pass, true, 1, load, wide), pass.run / BLOCK / pass.grain);
         let blocks = Request::new(Extent::Blocks(pass.folded().count()), BLOCK);
         Self {
             skeleton: Skeleton::Sweep { rounds },
@@ -351,7 +346,8 @@ impl Arrangement {
     }
 
     fn in_slabs(pass: Pass, load: &Load, wide: bool) -> Self {
-        let (Span { length, outer, .. }, alone) = (pass.span, Self::along(pass, false, load, wide));
+        let (Span { length, outer, .. }, alone) =
+            (pass.span, Self::along(pass, false, 1, load, wide));
         let lanes = power_of_two_within(length / SLAB_BYTES);
         let header = Header { lane_bits: lanes.ilog2().into(), ..alone.header };
         let chosen = Self::new(alone.skeleton, alone.read, alone.rows, outer * lanes, header);

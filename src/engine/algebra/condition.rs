@@ -1,7 +1,7 @@
 //! The condition of a matrix, and whether it is singular to working precision.
 
 use super::square_size;
-use crate::engine::{Along, Array, Engine, Reduction, floating_type};
+use crate::engine::{Along, Array, Engine, Nans, Output, Reduction, floating_type};
 use crate::error::{Helper, Result, decline};
 use crate::ops::compare::Extreme;
 use crate::types::Class::Double;
@@ -42,8 +42,7 @@ impl Engine {
         let [mut image, factors] = self.eliminated(&matrix, &even)?;
         let mut estimate = self.column_norm(&image)?;
         for _ in 1..MOST_ROUNDS {
-            let unit =
-                self.apply("eq", &[&rows, &self.steepest_column(&factors, &image, &rows)?])?;
+            let unit = self.apply("eq", &[&rows, &self.steepest_column(&factors, &image)?])?;
             image = self.substituted(&factors, &unit, false)?;
             let next = self.column_norm(&image)?;
             if !self.all(&self.apply("gt", &[&next, &estimate])?)? {
@@ -64,24 +63,25 @@ impl Engine {
         if !self.is_bearable(&norm, &estimate, 1.0)? {
             return decline(Helper::Host, "for a singular matrix");
         }
-        self.formula("rcond", &[&norm, &estimate], |v| (1.0 / v[0].re / v[1].re).into())
+        self.condition_of_norms(&norm, &estimate)
     }
 
-    /// The first of the inverse's columns towards which the norm of an image grows fastest.
-    fn steepest_column(&self, factors: &Array, image: &Array, rows: &Array) -> Result<Array> {
+    /// The reciprocal condition, from the norms of a matrix and of its inverse.
+    pub(super) fn condition_of_norms(&self, norm: &Array, inverse_norm: &Array) -> Result<Array> {
+        self.formula("rcond", &[norm, inverse_norm], |v| (1.0 / v[0].re / v[1].re).into())
+    }
+
+    /// From 0, the first of the inverse's columns towards which the norm of an image grows fastest.
+    fn steepest_column(&self, factors: &Array, image: &Array) -> Result<Array> {
         let signs = self.merged(
             &self.with_number("eq", image, 0.0)?,
             &Array::number(1.0),
             &self.apply("sign", &[image])?,
         )?;
         let slopes = self.apply("abs", &[&self.substituted(factors, &signs, true)?])?;
-        let steepest = self.extreme_or_nan(Extreme::Greatest, &slopes, &Along::All)?;
-        let chosen = self.merged(
-            &self.apply("eq", &[&slopes, &steepest])?,
-            rows,
-            &Array::number(f64::INFINITY),
-        )?;
-        self.extreme_or_nan(Extreme::Least, &chosen, &Along::All)
+        let search = Reduction::Locate { end: Extreme::Greatest, linear: false };
+        let found = self.reduce(search, &slopes, &0.into(), Nans::Default, Output::Default)?;
+        self.with_number("minus", &found[1], 1.0)
     }
 
     /// Estimates the condition number in the 1-norm, by the first round of Hager's method.

@@ -5,11 +5,6 @@ use crate::error::{Helper, Result, decline};
 use crate::types::Dialect;
 
 impl Engine {
-    fn condition_given(&self, matrix: &Array, inverse: &Array) -> Result<Array> {
-        let norms = [&self.column_norm(matrix)?, &self.column_norm(inverse)?];
-        self.formula("rcond", &norms, |v| (1.0 / v[0].re / v[1].re).into())
-    }
-
     /// Solves with the triangle of a QR of so many rows, unless rounding may have made its rank.
     fn solve_with_triangle(&self, triangle: &Array, sides: &Array, rows: usize) -> Result<Array> {
         let class = triangle.dtype().class;
@@ -18,7 +13,9 @@ impl Engine {
         let both = self.concatenate(&[self.identity_like(triangle)?, sides.clone()], 1, false)?;
         let [solved, _] = self.eliminated(triangle, &both)?;
         let size = triangle.shape().extent(0);
-        let condition = self.condition_given(triangle, &self.part(&solved, 1, 0..size)?)?;
+        let inverse = self.part(&solved, 1, 0..size)?;
+        let condition =
+            self.condition_of_norms(&self.column_norm(triangle)?, &self.column_norm(&inverse)?)?;
         if self.all(&self.with_number("gt", &condition, doubt)?)? {
             self.part(&solved, 1, size..solved.shape().extent(1))
         } else {

@@ -126,8 +126,8 @@ impl Engine {
 
     /// The values of two arrays of ranks, from 0. Each second rank is the first, or the one after it.
     fn neighbours(&self, lines: &Lines, ranks: [Array; 2]) -> Result<[Array; 2]> {
-        if self.gpu.is_none() && lines.array.dtype().class == Logical {
-            // The false values come first, so a count spares the CPU its sort.
+        if lines.array.dtype().class == Logical {
+            // The false values come first, so a count spares a sort.
             let trues = self.total(Reduction::Sum, &lines.array, &1.into())?;
             let first_true =
                 self.apply("minus", &[&Array::number(lines.length() as f64), &trues])?;

@@ -23,6 +23,8 @@ const BLOCK: usize = 512;
 const DEPTH: usize = 4096;
 /// The multiplications that make it worth waking one more thread.
 const WORK_PER_THREAD: usize = 1 << 20;
+/// On a narrower matrix, faer's threads mostly wait for one another.
+const COLUMNS_PER_THREAD: usize = 32;
 
 /// Returns whether it succeeded, which a Cholesky factorisation may not.
 pub fn run(job: &Algebra, watch: &Watch) -> Result<bool> {
@@ -31,9 +33,10 @@ pub fn run(job: &Algebra, watch: &Watch) -> Result<bool> {
         let run =
             if job.dtype.complex { decompositions::run::<c64> } else { decompositions::run::<f64> };
         let (task, least) = (task.clone(), task.rows.min(task.columns));
-        // SAFETY: as below, and the closure keeps the buffers alive.
-        return factorising(watch, least, task.rows.max(task.columns), move |par| unsafe {
-            run(&task, par)
+        return factorising(watch, least, task.rows.max(task.columns), move |par| {
+            let threads = par.degree().min(least / COLUMNS_PER_THREAD);
+            // SAFETY: as below, and the closure keeps the buffers alive.
+            unsafe { run(&task, if threads > 1 { Par::rayon(threads) } else { Par::Seq }) }
         });
     }
     let run = match (job.dtype.class, job.dtype.complex) {

@@ -5,6 +5,7 @@ function fuzz_cases(seed, first, last)
     kinds = {'FILE', 'FILE', 'FILE', 'FILE', 'TYPED', 'ANONYMOUS'};
     warning('off', 'all');
     warpmex.config('Fallback', 'error');
+    warpmex.config('Threads', 1);
     log = fopen('log', 'a');
     for number = first:last
         rand('state', [seed, number]);

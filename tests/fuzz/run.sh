@@ -8,7 +8,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 dist=$(realpath "${WARPMEX_DIST:-$here/../../dist/warpmex}")
 folder=$(realpath -m "${FUZZ_FOLDER:-$here/../../dist/fuzz}")
 : "${1:?give one seed or more}"
-export WARPMEX_BACKEND=cpu WARPMEX_THREADS=1 OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 LC_ALL=C
+export WARPMEX_BACKEND=cpu OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 LC_ALL=C
 seconds=${FUZZ_SECONDS:-60}
 last=${FUZZ_LAST:-1000000000}
 memory_kib=2000000

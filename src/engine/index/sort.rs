@@ -125,16 +125,8 @@ impl Engine {
         self.run_tuned(job, &[array], &results.iter().collect::<Vec<_>>()).map(|()| results)
     }
 
-    fn is_sorted(&self, column: &Array, descending: bool) -> Result<bool> {
-        check_count(column)?;
-        self.buffer(column)?;
-        self.is_ordered(column, if descending { "ge" } else { "le" })
-    }
-
     /// The same values in a class of fewer bytes, if one holds them all. Each byte is a pass.
     fn in_fewer_bytes(&self, array: &Array) -> Result<Option<Array>> {
-        check_count(array)?;
-        self.buffer(array)?;
         let own = array.dtype().class;
         let first = self.part(&self.column(array)?, 0, 0..LONGEST_SORTED)?;
         let fits = |values: &Array, class: Class| {
@@ -159,18 +151,31 @@ impl Engine {
         descending: bool,
         wants_rows: bool,
     ) -> Result<Vec<Array>> {
-        let (length, bytes) = (array.shape().extent(0), 0..array.dtype().bytes());
-        if length == array.count() && self.may_look_ahead() && self.is_sorted(array, descending)? {
+        if !self.may_look_ahead() {
+            return self.sort_by_every_byte(array, descending, wants_rows);
+        }
+        check_count(array)?;
+        self.buffer(array)?;
+        let is_column = array.shape().extent(0) == array.count();
+        if is_column && self.is_ordered(array, if descending { "ge" } else { "le" })? {
             let rows = wants_rows.then(|| Array::positions(array.shape())).transpose()?;
             return Ok([array.clone()].into_iter().chain(rows).collect());
         }
-        if self.may_look_ahead()
-            && let Some(narrow) = self.in_fewer_bytes(array)?
-        {
-            let mut sorted = self.sort_by_radix(&narrow, descending, wants_rows)?;
-            sorted[0] = self.cast(&sorted[0], array.dtype().class)?;
-            return Ok(sorted);
-        }
+        let Some(narrow) = self.in_fewer_bytes(array)? else {
+            return self.sort_by_every_byte(array, descending, wants_rows);
+        };
+        let mut sorted = self.sort_by_every_byte(&narrow, descending, wants_rows)?;
+        sorted[0] = self.cast(&sorted[0], array.dtype().class)?;
+        Ok(sorted)
+    }
+
+    fn sort_by_every_byte(
+        &self,
+        array: &Array,
+        descending: bool,
+        wants_rows: bool,
+    ) -> Result<Vec<Array>> {
+        let (length, bytes) = (array.shape().extent(0), 0..array.dtype().bytes());
         let tags = if wants_rows || length < array.count() { Tags::Positions } else { Tags::None };
         let mut sorted = self.radix_sort(array, tags, bytes, descending)?;
         if length == array.count() {
